@@ -1,0 +1,148 @@
+package trace
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Format says how a number is printed. The zero Format chooses by size:
+// whole numbers in full, others to four significant digits.
+type Format struct {
+	Style  Style
+	Digits int // after the decimal point
+}
+
+// A Style is a way to print a number.
+type Style string
+
+// The styles, each with its rendering of a value.
+const (
+	StyleAuto       Style = ""           // 19,961 or 0.05
+	StyleFixed      Style = "fixed"      // 0.057
+	StyleSigned     Style = "signed"     // +0.057
+	StylePercent    Style = "percent"    // 5.7%
+	StyleScientific Style = "scientific" // 5.7 × 10⁻²
+	StylePlain      Style = "plain"      // 2017, unrounded and ungrouped
+)
+
+// MaxDigits is the most decimals that a format may ask for.
+const MaxDigits = 17
+
+var styleNames = []string{"auto", "fixed", "signed", "percent", "scientific", "plain"}
+
+// Fixed prints a number with the given decimals.
+func Fixed(digits int) Format { return Format{StyleFixed, digits} }
+
+// Signed is [Fixed] with a plus sign on positive numbers.
+func Signed(digits int) Format { return Format{StyleSigned, digits} }
+
+// Percent prints a proportion as a percentage with the given decimals.
+func Percent(digits int) Format { return Format{StylePercent, digits} }
+
+// ParseStyle returns the style with the given name.
+func ParseStyle(name string) (Style, error) {
+	switch {
+	case name == "auto":
+		return StyleAuto, nil
+	case slices.Contains(styleNames, name):
+		return Style(name), nil
+	}
+	return "", fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(styleNames, ", "))
+}
+
+// String returns the format as "style:digits", such as "percent:1".
+func (f Format) String() string {
+	if f.Style == StyleAuto {
+		return "auto"
+	}
+	return string(f.Style) + ":" + strconv.Itoa(f.Digits)
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (f Format) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText reads what [Format.String] writes.
+func (f *Format) UnmarshalText(text []byte) (err error) {
+	name, digits, given := strings.Cut(string(text), ":")
+	*f = Format{}
+	if f.Style, err = ParseStyle(name); err != nil || !given {
+		return err
+	}
+	if f.Digits, err = strconv.Atoi(digits); err != nil || f.Digits < 0 || f.Digits > MaxDigits {
+		return fmt.Errorf("format %q needs 0 to %d digits", text, MaxDigits)
+	}
+	return nil
+}
+
+// Apply prints v for a reader: a boolean as yes or no, an undefined value as a dash.
+func (f Format) Apply(v Value) string {
+	switch v.kind {
+	case undefinedKind:
+		return "—"
+	case textKind:
+		return v.text
+	case boolKind:
+		if v.number != 0 {
+			return "yes"
+		}
+		return "no"
+	}
+	size := f.magnitude(math.Abs(v.number))
+	switch {
+	case !strings.ContainsAny(size, "123456789"): // what rounds to zero has no sign
+		return size
+	case v.number < 0:
+		return "−" + size
+	case f.Style == StyleSigned:
+		return "+" + size
+	}
+	return size
+}
+
+func (f Format) magnitude(x float64) string {
+	switch f.Style {
+	case StyleFixed, StyleSigned:
+		return grouped(strconv.FormatFloat(x, 'f', f.Digits, 64))
+	case StylePercent:
+		return grouped(strconv.FormatFloat(100*x, 'f', f.Digits, 64)) + "%"
+	case StyleScientific:
+		return scientific(x, f.Digits)
+	case StylePlain:
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	if x >= 1000 && x < 1e15 {
+		return grouped(strconv.FormatFloat(x, 'f', 0, 64))
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 3, 64), 64)
+	if x != 0 && (x < 1e-4 || x >= 1e15) {
+		return scientific(rounded, -1)
+	}
+	return grouped(strconv.FormatFloat(rounded, 'f', -1, 64))
+}
+
+// grouped puts commas between the thousands of an unsigned decimal.
+func grouped(s string) string {
+	whole := strings.IndexByte(s, '.')
+	if whole < 0 {
+		whole = len(s)
+	}
+	for i := whole - 3; i > 0; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+var superscript = strings.NewReplacer(
+	"-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+func scientific(x float64, digits int) string {
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', digits, 64), "e")
+	power, _ := strconv.Atoi(exponent)
+	if x == 0 {
+		return mantissa
+	}
+	return mantissa + " × 10" + superscript.Replace(strconv.Itoa(power))
+}

@@ -1,0 +1,110 @@
+// Package quote turns references to the ledger into what a page shows: key
+// patterns into keys, and keys into printed, linked values. Prose, tables and
+// figures all quote through it. It knows no Markdown.
+package quote
+
+import (
+	"fmt"
+	"html"
+	"strconv"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+)
+
+// Options are an author's changes to a value's default format.
+type Options struct {
+	Digits *int   `yaml:"digits" json:"digits,omitempty"`
+	Format string `yaml:"format" json:"format,omitempty"`
+}
+
+// apply returns the format f with the options laid over it.
+func (o Options) apply(f trace.Format) (trace.Format, error) {
+	if o.Format != "" {
+		style, err := trace.ParseStyle(o.Format)
+		if err != nil {
+			return f, err
+		}
+		// A change of style keeps the precision.
+		switch {
+		case style == trace.StylePercent && f.Style != style:
+			f.Digits = max(0, f.Digits-2)
+		case f.Style == trace.StylePercent && f.Style != style:
+			f.Digits = min(f.Digits+2, trace.MaxDigits)
+		}
+		f.Style = style
+	}
+	if o.Digits != nil {
+		if *o.Digits < 0 || *o.Digits > trace.MaxDigits {
+			return f, fmt.Errorf("digits must be from 0 to %d, not %d", trace.MaxDigits, *o.Digits)
+		}
+		if f.Style == trace.StyleAuto || f.Style == trace.StylePlain {
+			f.Style = trace.StyleFixed
+		}
+		f.Digits = *o.Digits
+	}
+	return f, nil
+}
+
+// A Quote is a ledger value as a page prints it.
+type Quote struct {
+	Key    string
+	Text   string
+	Format trace.Format
+	Entry  *trace.Entry
+}
+
+// Resolve looks key up and prints its value.
+func Resolve(ledger *trace.Ledger, key string, options Options) (Quote, error) {
+	entry, err := ledger.Lookup(key)
+	if err != nil {
+		return Quote{}, err
+	}
+	if entry.Kind == trace.KindStep {
+		return Quote{}, fmt.Errorf("%q is an intermediate step and has no value to quote", key)
+	}
+	format, err := options.apply(entry.Format)
+	return Quote{key, format.Apply(entry.Value), format, entry}, err
+}
+
+// Holds reports whether the boolean under key is true. An undefined value
+// does not hold.
+func Holds(ledger *trace.Ledger, key string) (bool, error) {
+	entry, err := ledger.Lookup(key)
+	if err != nil {
+		return false, err
+	}
+	holds, isBool := entry.Value.Bool()
+	if _, undefined := entry.Value.Reason(); entry.Kind == trace.KindStep || !isBool && !undefined {
+		return false, fmt.Errorf("%q is not a boolean", key)
+	}
+	return holds, nil
+}
+
+// SourcePage returns the path within a site of the page that shows a source file.
+func SourcePage(file string) string { return "source/" + file + ".html" }
+
+// SourceLink returns the site-relative address of a line of source.
+func SourceLink(at trace.Position) string {
+	return SourcePage(at.File) + "#L" + strconv.Itoa(at.Line)
+}
+
+// AppendHTML appends the link from the printed value to the line that asked
+// for it. Root leads from the page to the top of the site: "" or "../".
+// A format other than the default is stated, so that the text can be checked.
+func (q Quote) AppendHTML(b []byte, root string) []byte {
+	attribute := func(name, value string) {
+		b = append(append(append(b, ' '), name...), `="`...)
+		b = append(append(b, html.EscapeString(value)...), '"')
+	}
+	b = append(b, "<a"...)
+	attribute("data-key", q.Key)
+	attribute("href", root+SourceLink(q.Entry.Source))
+	if q.Format != q.Entry.Format {
+		attribute("data-format", q.Format.String())
+	}
+	if reason, undefined := q.Entry.Value.Reason(); undefined {
+		attribute("title", "Undefined: "+reason)
+	}
+	b = append(append(b, '>'), html.EscapeString(q.Text)...)
+	return append(b, "</a>"...)
+}
