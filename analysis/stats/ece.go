@@ -1,0 +1,49 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"sort"
+)
+
+// ECE is the expected calibration error. Rows fall into bins of equal width by
+// risk, bin = min(⌊bins·p⌋, bins − 1), and
+//
+//	ECE = Σ over bins of |Σ w(y − p)|, divided by Σ w.
+func ECE(s Sample, bins int) (float64, error) {
+	if err := cmp.Or(checkBins(bins), s.needRows()); err != nil {
+		return 0, err
+	}
+	var gaps, weight float64
+	for _, bin := range splitByBin(s.rows, bins) {
+		sum := total(bin)
+		gaps += math.Abs(sum.observed - sum.expected)
+		weight += sum.weight
+	}
+	return gaps / weight, nil
+}
+
+func checkBins(bins int) error { return checkCount("bins", bins, maxBins) }
+
+func binOf(p float64, bins int) int { return min(int(p*float64(bins)), bins-1) }
+
+// splitByBin cuts ranked rows into the bins that are not empty.
+func splitByBin(rows Rows, bins int) []Rows {
+	parts := make([]Rows, 0, min(bins, 16))
+	for from := 0; from < len(rows.Risk); {
+		rest, bin := rows.Risk[from:], binOf(rows.Risk[from], bins)
+		to := from + sort.Search(len(rest), func(i int) bool { return binOf(rest[i], bins) > bin })
+		parts = append(parts, rows.slice(from, to))
+		from = to
+	}
+	return parts
+}
+
+// sumAbs turns the bins' gaps into the numerator of the ECE.
+func sumAbs(gaps []float64) float64 {
+	sum := 0.0
+	for _, gap := range gaps {
+		sum += math.Abs(gap)
+	}
+	return sum
+}

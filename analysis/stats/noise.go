@@ -1,0 +1,148 @@
+package stats
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// IsotonicNoise is the ECE that isotonic recalibration leaves in a model that
+// needed none. One run draws holdout rows of the development sample with
+// replacement, draws their outcomes from their risks, fits the isotonic
+// regression, and measures its ECE on fresh rows drawn in the same way. The
+// noise is the mean over the runs. Drawn rows keep their weights.
+func IsotonicNoise(development Sample, holdout, fresh, runs, bins, seed int) (float64, error) {
+	if err := cmp.Or(checkCount("holdout rows", holdout, maxDraws), checkCount("fresh rows", fresh, maxDraws),
+		checkCount("runs", runs, maxDraws), checkBins(bins), development.needRows()); err != nil {
+		return 0, err
+	}
+	world := newCalibratedWorld(development.rows, newStream(forNoise, seed, holdout))
+	var fit Isotonic
+	sum := 0.0
+	for range runs {
+		fit.blocks = poolViolators(world.draw(holdout), fit.blocks)
+		sum += world.freshECE(fit, fresh, bins)
+	}
+	return sum / float64(runs), nil
+}
+
+// calibratedWorld draws rows whose risks are exactly right.
+type calibratedWorld struct {
+	source   Rows
+	expected []float64 // Σ p over the rows before each
+	random   *stream
+	variates *rand.Rand
+	drawn    Rows
+	gaps     []float64
+}
+
+func newCalibratedWorld(source Rows, random *stream) *calibratedWorld {
+	return &calibratedWorld{source: source, expected: runningSum(source.Risk), random: random, variates: rand.New(random)}
+}
+
+// draw returns n rows, ranked, which last until the next call. Running sums of
+// exponential variates, over their total, are uniform numbers already in order.
+func (c *calibratedWorld) draw(n int) Rows {
+	risk, event, weight := slices.Grow(c.drawn.Risk[:0], n)[:n], slices.Grow(c.drawn.Event[:0], n)[:n], c.drawn.Weight[:0]
+	sum := 0.0
+	for i := range risk {
+		sum += c.variates.ExpFloat64()
+		risk[i] = sum
+	}
+	size := len(c.source.Risk)
+	scale := float64(size) / (sum + c.variates.ExpFloat64())
+	for i, position := range risk {
+		row := min(int(position*scale), size-1)
+		risk[i] = c.source.Risk[row]
+		event[i] = c.random.uniform() < risk[i]
+		if c.source.Weight != nil {
+			weight = append(weight, c.source.Weight[row])
+		}
+	}
+	c.drawn = Rows{Risk: risk, Event: event, Weight: weight}
+	return c.drawn
+}
+
+// freshECE is the ECE of the fit on n newly drawn rows.
+func (c *calibratedWorld) freshECE(fit Isotonic, n, bins int) float64 {
+	if c.source.Weight != nil {
+		ece, _ := ECE(Recalibrate(Rank(c.draw(n)), fit), bins)
+		return ece
+	}
+	// Unweighted rows within a block all get one level, so it is enough to draw
+	// how many fall there and how many of those are events: two binomials.
+	c.gaps = append(c.gaps[:0], make([]float64, bins)...)
+	risk, left := c.source.Risk, n
+	take := func(from, to int) int {
+		count := c.binomial(left, float64(to-from)/float64(len(risk)-from))
+		left -= count
+		return count
+	}
+	fit.walk(risk, func(from, to int, level float64) {
+		count := take(from, to)
+		events := c.binomial(count, (c.expected[to]-c.expected[from])/float64(to-from))
+		c.gaps[binOf(level, bins)] += float64(events) - level*float64(count)
+	}, func(from, to int, line ramp) {
+		for range take(from, to) {
+			p := risk[from+c.random.below(to-from)]
+			fitted := line.at(p)
+			c.gaps[binOf(fitted, bins)] += indicator(c.random.uniform() < p) - fitted
+		}
+	})
+	return sumAbs(c.gaps) / float64(n)
+}
+
+func (c *calibratedWorld) binomial(trials int, chance float64) int {
+	if trials == 0 || chance <= 0 {
+		return 0
+	}
+	if chance >= 1 {
+		return trials
+	}
+	return int(distuv.Binomial{N: float64(trials), P: chance, Src: c.random}.Rand())
+}
+
+// walk cuts ascending risks into the stretches, none empty, on which the fit
+// is flat or is one ramp, and visits them in order.
+func (f Isotonic) walk(risk []float64, flat func(from, to int, level float64), sloped func(from, to int, line ramp)) {
+	from := 0
+	for b, this := range f.blocks {
+		end, next := len(risk), len(risk)
+		if b+1 < len(f.blocks) {
+			end = from + countWhile(risk[from:], func(p float64) bool { return p <= this.hi })
+			next = end + countWhile(risk[end:], func(p float64) bool { return p < f.blocks[b+1].lo })
+		}
+		if from < end {
+			flat(from, end, this.level())
+		}
+		if end < next {
+			sloped(end, next, rampBetween(this, f.blocks[b+1]))
+		}
+		from = next
+	}
+}
+
+// countWhile counts the leading risks that pass a test which, once it fails,
+// fails for all higher risks.
+func countWhile(risk []float64, test func(p float64) bool) int {
+	lo, hi := 0, len(risk)
+	for lo < hi {
+		if middle := int(uint(lo+hi) / 2); test(risk[middle]) {
+			lo = middle + 1
+		} else {
+			hi = middle
+		}
+	}
+	return lo
+}
+
+// runningSum returns the sum of the values before each position, and of all.
+func runningSum(values []float64) []float64 {
+	sums := make([]float64, len(values)+1)
+	for i, v := range values {
+		sums[i+1] = sums[i] + v
+	}
+	return sums
+}

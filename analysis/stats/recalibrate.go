@@ -1,0 +1,120 @@
+package stats
+
+import (
+	"errors"
+	"math"
+)
+
+// Isotonic is a non-decreasing map from risks to recalibrated risks. The zero
+// Isotonic leaves risks as they are.
+type Isotonic struct{ blocks []block }
+
+// A block is a range of risks that share one fitted level.
+type block struct {
+	lo, hi         float64
+	events, weight float64
+}
+
+// level is one division of exact counts, never a running mean: levels such as
+// 1/5 lie on the edges of the ECE's bins, where the last bit decides the bin.
+func (b block) level() float64 { return b.events / b.weight }
+
+// FitIsotonic is the isotonic regression of outcome on risk: the
+// non-decreasing f that minimises Σ w(y − f(p))². It pools equal risks, then
+// pools neighbours whose event rates are out of order until none are.
+func FitIsotonic(s Sample) (Isotonic, error) {
+	if err := s.needRows(); err != nil {
+		return Isotonic{}, err
+	}
+	return Isotonic{blocks: poolViolators(s.rows, nil)}, nil
+}
+
+// poolViolators fits ranked rows, reusing the storage of blocks.
+func poolViolators(rows Rows, blocks []block) []block {
+	blocks = blocks[:0]
+	risk, event := rows.Risk, rows.Event
+	for i := 0; i < len(risk); {
+		next := block{lo: risk[i]}
+		// A rise in the event rate needs an event, so a block runs on at least
+		// until the next risk that has one.
+		for first := true; i < len(risk); first = false {
+			end, events, weight := i, 0.0, 0.0
+			for ; end < len(risk) && risk[end] == risk[i]; end++ {
+				w := weightAt(rows.Weight, end)
+				events += w * indicator(event[end])
+				weight += w
+			}
+			if events > 0 && !first {
+				break
+			}
+			next.hi, next.events, next.weight = risk[i], next.events+events, next.weight+weight
+			i = end
+		}
+		for len(blocks) > 0 {
+			last := blocks[len(blocks)-1]
+			if last.events*next.weight < next.events*last.weight {
+				break
+			}
+			next = block{last.lo, next.hi, last.events + next.events, last.weight + next.weight}
+			blocks = blocks[:len(blocks)-1]
+		}
+		blocks = append(blocks, next)
+	}
+	return blocks
+}
+
+// Recalibrate replaces each risk by its isotonic fit. The fit is linear between
+// the risks that it was made from, and constant beyond them.
+func Recalibrate(s Sample, fit Isotonic) Sample {
+	if s.Len() == 0 || len(fit.blocks) == 0 {
+		return s
+	}
+	risk, b := make([]float64, s.Len()), 0
+	for i, p := range s.rows.Risk {
+		for b+1 < len(fit.blocks) && p >= fit.blocks[b+1].lo {
+			b++
+		}
+		if b+1 < len(fit.blocks) && p > fit.blocks[b].hi {
+			risk[i] = rampBetween(fit.blocks[b], fit.blocks[b+1]).at(p)
+		} else {
+			risk[i] = fit.blocks[b].level()
+		}
+	}
+	return s.withRisks(risk)
+}
+
+// A ramp is the straight line from the end of one block to the start of the next.
+type ramp struct{ start, foot, head, slope float64 }
+
+func rampBetween(a, b block) ramp {
+	foot, head := a.level(), b.level()
+	return ramp{start: a.hi, foot: foot, head: head, slope: (head - foot) / (b.lo - a.hi)}
+}
+
+func (r ramp) at(p float64) float64 { return min(r.foot+r.slope*(p-r.start), r.head) }
+
+// ShiftIntercept adds shift to the log odds of every risk:
+// p becomes expit(shift + logit p).
+func ShiftIntercept(s Sample, shift float64) Sample {
+	if s.Len() == 0 || shift == 0 {
+		return s
+	}
+	if math.IsNaN(shift) {
+		return Sample{err: errors.New("the intercept shift is not a number")}
+	}
+	risk, inverse := make([]float64, s.Len()), math.Exp(-shift)
+	for i, p := range s.rows.Risk {
+		risk[i] = shifted(clip(p), inverse)
+	}
+	return s.withRisks(risk)
+}
+
+// shifted divides the odds of p by inverse. Each operation is monotone in p,
+// so rounding cannot change the ranking.
+func shifted(p, inverse float64) float64 { return 1 / (1 + inverse*((1-p)/p)) }
+
+// Recalibrates is the rule: recalibrate only when the error measured on the
+// holdout exceeds margin times the noise that recalibrating would itself add.
+func Recalibrates(holdoutECE, noise, margin float64) bool {
+	return holdoutECE > margin*noise
+}

@@ -1,0 +1,194 @@
+package stats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+)
+
+// Split divides rows into a holdout, on which a correction is fitted, and a
+// test partition, on which it is judged.
+type Split struct {
+	Holdout, Test Sample
+	Next          Generator // the generator after this split, for the next one
+}
+
+// DrawSplit shuffles the rows as NumPy's permutation(n) does. The first
+// holdout rows of the shuffle are the holdout, and the rest the test partition.
+func DrawSplit(g Generator, rows Rows, holdout int) (Split, error) {
+	if err := cmp.Or(rows.validate(), checkHoldout(holdout, len(rows.Risk))); err != nil {
+		return Split{Next: g}, err
+	}
+	shuffled := g.permutation(len(rows.Risk))
+	return Split{
+		Holdout: Rank(rows.pick(shuffled[:holdout])),
+		Test:    Rank(rows.pick(shuffled[holdout:])),
+		Next:    g,
+	}, nil
+}
+
+func checkHoldout(holdout, rows int) error {
+	if holdout < 1 {
+		return fmt.Errorf("the holdout must have at least 1 row, not %d", holdout)
+	}
+	if holdout >= rows {
+		return errNoTest
+	}
+	return nil
+}
+
+// Trial is the result of one random split. The first three are ECEs on its
+// test partition.
+type Trial struct {
+	Never           float64 // of the risks as they are
+	Always          float64 // after isotonic regression on the holdout
+	InterceptUpdate float64 // after a shift by the holdout's calibration-in-the-large
+	HoldoutECE      float64 // on the holdout, which is all that the rule sees
+}
+
+// RepeatSplits draws random splits of an unweighted sample, and tries every
+// policy on each. A holdout with one outcome only gives no intercept update.
+// The splits depend on the seed, the sample's size and the holdout's, so that
+// one seed gives different cycles independent splits.
+func RepeatSplits(s Sample, holdout, splits, bins, seed int) ([]Trial, error) {
+	if err := cmp.Or(checkCount("splits", splits, maxDraws), checkBins(bins), s.err, checkHoldout(holdout, s.Len())); err != nil {
+		return nil, err
+	}
+	if s.rows.Weight != nil {
+		return nil, errors.New("repeated splits are defined for unweighted rows: leave the weights out")
+	}
+	random := newStream(forSplits, seed, s.Len(), holdout)
+	split := newSplitter(s.rows, holdout, bins)
+	trials := make([]Trial, splits)
+	for i := range trials {
+		split.draw(random)
+		trials[i] = split.trial()
+	}
+	return trials, nil
+}
+
+// A splitter never forms a test partition. A bin's Σ(y − p) there is that of
+// the whole sample, which running sums give quickly, less that of the holdout.
+type splitter struct {
+	all     Rows
+	clipped []float64 // the risks, clipped for shifting
+	events  []float64 // Σ y over the rows before each
+	allGaps []float64 // Σ(y − p) by bin
+	tested  float64   // rows in a test partition
+
+	deck   []uint32 // every position, with the holdout's shuffled to the front
+	chosen []uint64 // the holdout's positions as bits, which ranks them
+	held   Rows
+	fit    Isotonic
+	gaps   []float64 // by bin
+}
+
+func newSplitter(all Rows, holdout, bins int) *splitter {
+	n := len(all.Risk)
+	s := &splitter{
+		all: all, clipped: make([]float64, n), events: make([]float64, n+1), allGaps: make([]float64, bins),
+		tested: float64(n - holdout), deck: make([]uint32, n), chosen: make([]uint64, (n+63)/64),
+		held: Rows{Risk: make([]float64, holdout), Event: make([]bool, holdout)}, gaps: make([]float64, bins),
+	}
+	for i, p := range all.Risk {
+		s.clipped[i], s.events[i+1], s.deck[i] = clip(p), s.events[i]+indicator(all.Event[i]), uint32(i)
+	}
+	addGaps(s.allGaps, all)
+	return s
+}
+
+// addGaps adds Σ(y − p) over ranked rows to the gap of each bin.
+func addGaps(gaps []float64, rows Rows) {
+	for _, bin := range splitByBin(rows, len(gaps)) {
+		sum := total(bin)
+		gaps[binOf(bin.Risk[0], len(gaps))] += sum.observed - sum.expected
+	}
+}
+
+// draw chooses a new holdout.
+func (s *splitter) draw(random *stream) {
+	deck, chosen, local := s.deck, s.chosen, *random
+	clear(chosen)
+	for i := range s.held.Risk {
+		j := i + local.below(len(deck)-i)
+		row := deck[j]
+		deck[i], deck[j] = row, deck[i]
+		chosen[row/64] |= 1 << (row % 64)
+	}
+	*random = local
+	i := 0
+	for at, word := range chosen {
+		for ; word != 0; word &= word - 1 {
+			row := at*64 + bits.TrailingZeros64(word)
+			s.held.Risk[i], s.held.Event[i] = s.all.Risk[row], s.all.Event[row]
+			i++
+		}
+	}
+}
+
+func (s *splitter) trial() Trial {
+	var t Trial
+	clear(s.gaps)
+	addGaps(s.gaps, s.held)
+	t.HoldoutECE = sumAbs(s.gaps) / float64(len(s.held.Risk))
+	for bin, held := range s.gaps {
+		t.Never += math.Abs(s.allGaps[bin]-held) / s.tested
+	}
+	t.Always, t.InterceptUpdate = s.isotonicECE(), t.Never
+	if bothOutcomes(len(s.held.Event), countEvents(s.held.Event)) == nil {
+		if shift, _, converged := fitShift(s.held); converged && shift != 0 {
+			t.InterceptUpdate = s.shiftedECE(shift)
+		}
+	}
+	return t
+}
+
+// isotonicECE has no holdout to take away: a block's level is its own event
+// rate, so the holdout's Σ(y − level) is zero in every bin.
+func (s *splitter) isotonicECE() float64 {
+	s.fit.blocks = poolViolators(s.held, s.fit.blocks)
+	clear(s.gaps)
+	s.fit.walk(s.all.Risk, func(from, to int, level float64) {
+		s.gaps[binOf(level, len(s.gaps))] += s.events[to] - s.events[from] - level*float64(to-from)
+	}, func(from, to int, line ramp) {
+		for i := from; i < to; i++ {
+			fitted := line.at(s.all.Risk[i])
+			s.gaps[binOf(fitted, len(s.gaps))] += indicator(s.all.Event[i]) - fitted
+		}
+	})
+	return sumAbs(s.gaps) / s.tested
+}
+
+func (s *splitter) shiftedECE(shift float64) float64 {
+	inverse, bins := math.Exp(-shift), len(s.gaps)
+	sum := 0.0
+	for from, heldFrom := 0, 0; from < len(s.clipped); {
+		bin := binOf(shifted(s.clipped[from], inverse), bins)
+		to := from + countWhile(s.clipped[from:], func(p float64) bool { return binOf(shifted(p, inverse), bins) <= bin })
+		gap := s.events[to] - s.events[from] - sumShifted(s.clipped[from:to], inverse)
+		for last := s.all.Risk[to-1]; heldFrom < len(s.held.Risk) && s.held.Risk[heldFrom] <= last; heldFrom++ {
+			p := clip(s.held.Risk[heldFrom])
+			gap -= indicator(s.held.Event[heldFrom]) - p/(p+inverse*(1-p))
+		}
+		sum += math.Abs(gap)
+		from = to
+	}
+	return sum / s.tested
+}
+
+// sumShifted is Σ p / (p + inverse·(1 − p)), the sum of the shifted risks.
+// Division is the slow part, so four fractions share one denominator.
+func sumShifted(risk []float64, inverse float64) float64 {
+	sum, slope := 0.0, 1-inverse
+	for ; len(risk) >= 4; risk = risk[4:] {
+		a, b := inverse+slope*risk[0], inverse+slope*risk[1]
+		c, d := inverse+slope*risk[2], inverse+slope*risk[3]
+		sum += ((risk[0]*b+risk[1]*a)*(c*d) + (risk[2]*d+risk[3]*c)*(a*b)) / ((a * b) * (c * d))
+	}
+	for _, p := range risk {
+		sum += p / (inverse + slope*p)
+	}
+	return sum
+}
