@@ -1,0 +1,103 @@
+package serve
+
+import (
+	"bytes"
+	"crypto/rand"
+	"log"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A status is what open pages are told.
+type status struct {
+	Version string   `json:"version"` // of the files; a page from any other reloads
+	Error   string   `json:"error"`   // of the latest render
+	Stale   []string `json:"stale"`   // inputs of the analysis that have changed
+}
+
+// A moment is the site and its status at one time. It is never modified.
+type moment struct {
+	status
+	files map[string][]byte // nil until a render succeeds
+	over  chan struct{}     // closed when the next moment begins
+}
+
+// A preview holds the current moment.
+type preview struct {
+	options Options
+	log     *log.Logger
+	calling sync.Mutex // held during Render and Slow
+
+	mu      sync.Mutex
+	current moment
+}
+
+func newPreview(o Options) *preview {
+	// Versions are random so that pages also reload when the server restarts.
+	first := moment{status: status{Version: rand.Text()}, over: make(chan struct{})}
+	return &preview{options: o, log: log.New(o.Log, "", 0), current: first}
+}
+
+func (p *preview) now() moment {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.current
+}
+
+func (p *preview) update(change func(*moment)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change(&p.current)
+	close(p.current.over)
+	p.current.over = make(chan struct{})
+}
+
+// render reports whether it succeeded. Pages reload only if a file differs.
+func (p *preview) render() bool {
+	p.calling.Lock()
+	files, err := p.options.Render()
+	p.calling.Unlock()
+	if err != nil {
+		p.update(func(m *moment) { m.Error = err.Error() })
+		p.log.Print(err)
+		return false
+	}
+	p.update(func(m *moment) {
+		if !maps.EqualFunc(m.files, files, bytes.Equal) {
+			m.Version = rand.Text()
+		}
+		m.files, m.Error = maps.Clone(files), ""
+	})
+	return true
+}
+
+func (p *preview) renderAgain() {
+	start := time.Now()
+	if p.render() {
+		p.log.Printf("Rendered in %d ms.", time.Since(start).Milliseconds())
+	}
+}
+
+func (p *preview) slow(name string) ([]byte, bool) {
+	if p.options.Slow == nil {
+		return nil, false
+	}
+	p.calling.Lock()
+	defer p.calling.Unlock()
+	return p.options.Slow(name)
+}
+
+func (p *preview) setStale(changed []string) {
+	if slices.Equal(changed, p.now().Stale) {
+		return
+	}
+	p.update(func(m *moment) { m.Stale = changed })
+	if changed == nil {
+		p.log.Print("The analysis source and the data are as they were: the numbers are current.")
+	} else {
+		p.log.Printf("The numbers are out of date (changed: %s). Restart to recompute them.", strings.Join(changed, ", "))
+	}
+}

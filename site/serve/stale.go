@@ -1,0 +1,80 @@
+package serve
+
+import (
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// fingerprints holds a hash of each file on which the numbers depend. Contents
+// decide and not times, so saving without a change, or undoing one, raises no
+// alarm, and a change that keeps a file's size and time does.
+type fingerprints map[string]fingerprint // by path
+
+type fingerprint struct {
+	shown string // the path from its watched folder on
+	sum   uint64
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+func takeFingerprints(roots []string) fingerprints {
+	all, buffer := fingerprints{}, make([]byte, 128<<10)
+	for _, root := range roots {
+		walk(root, func(path string, d fs.DirEntry) {
+			if d.IsDir() || !affectsNumbers(path) {
+				return
+			}
+			// A file that cannot be read counts as missing.
+			if sum, err := hashFile(path, buffer); err == nil {
+				all[path] = fingerprint{filepath.Base(root) + filepath.ToSlash(path[len(root):]), sum}
+			}
+		})
+	}
+	return all
+}
+
+func hashFile(path string, buffer []byte) (uint64, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer f.Close()
+	var hash maphash.Hash
+	hash.SetSeed(fingerprintSeed)
+	_, err = io.CopyBuffer(&hash, struct{ io.Reader }{f}, buffer) // hiding WriteTo makes it use the buffer
+	return hash.Sum64(), err
+}
+
+// differences names the files that were changed, added or removed.
+func (before fingerprints) differences(after fingerprints) []string {
+	var names []string
+	for path, f := range before {
+		if after[path] != f {
+			names = append(names, f.shown)
+		}
+	}
+	for path, f := range after {
+		if _, existed := before[path]; !existed {
+			names = append(names, f.shown)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func affectsNumbers(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	isSource := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+	return isSource || strings.HasSuffix(name, ".xpt") || strings.HasSuffix(name, ".xpt.gz")
+}
+
+// mayAffectNumbers also holds for a folder, and for what may have been one.
+func mayAffectNumbers(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.IsDir() || affectsNumbers(path)
+}
