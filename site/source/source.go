@@ -1,0 +1,110 @@
+// Package source highlights the Go files of an analysis and links each name
+// that it can resolve to its definition. It knows nothing of pages or values.
+package source
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+)
+
+// A File is one highlighted file.
+type File struct {
+	// Path is relative to the module.
+	Path string `json:"-"`
+	// Summary is the first sentence of the package comment, if this file has it.
+	Summary string `json:"-"`
+	// Lines holds the HTML of each line. Its links lead from the top of the site.
+	Lines []string `json:"lines"`
+	// Functions lists the file's functions in order.
+	Functions []Function `json:"functions"`
+}
+
+// A Function is a function or method with the lines that it spans.
+type Function struct {
+	Name string `json:"name"`
+	// First is the line where its doc comment starts, Line that of its name.
+	First int `json:"first"`
+	Line  int `json:"line"`
+	Last  int `json:"last"`
+}
+
+// Rebase returns a line of a [File] for a page from which root leads to the top of the site.
+func Rebase(line, root string) string {
+	return strings.ReplaceAll(line, linkStart, linkStart+root)
+}
+
+// A parsed file holds as much syntax as could be read.
+type parsed struct {
+	path   string
+	text   []byte
+	tokens *token.File
+	syntax *ast.File
+}
+
+func (p *parsed) line(pos token.Pos) int { return p.tokens.PositionFor(pos, false).Line }
+
+// Highlight returns the files of code in path order. A file that does not
+// parse is still shown, with fewer links.
+func Highlight(code trace.Code) []File {
+	set := token.NewFileSet()
+	var all []*parsed
+	for _, name := range slices.Sorted(maps.Keys(code.Files)) {
+		base := set.Base()
+		syntax, _ := parser.ParseFile(set, name, code.Files[name], parser.ParseComments|parser.SkipObjectResolution)
+		all = append(all, &parsed{name, code.Files[name], set.File(token.Pos(base)), syntax})
+	}
+	names := resolve(code.Module, set, all)
+	files := make([]File, len(all))
+	for i, p := range all {
+		files[i] = File{Path: p.path, Summary: summary(p.syntax), Lines: colour(p.text, names.marks(p)), Functions: functions(p)}
+	}
+	return files
+}
+
+func summary(file *ast.File) string {
+	text := strings.Join(strings.Fields(file.Doc.Text()), " ")
+	if first, _, more := strings.Cut(text, ". "); more {
+		return first + "."
+	}
+	return text
+}
+
+func functions(p *parsed) []Function {
+	found := []Function{}
+	for _, decl := range p.syntax.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if !ok {
+			continue
+		}
+		f := Function{Name: fn.Name.Name, First: p.line(fn.Pos()), Line: p.line(fn.Pos()), Last: p.line(min(fn.End(), p.syntax.FileEnd))}
+		if fn.Doc != nil {
+			f.First = p.line(fn.Doc.Pos())
+		}
+		if owner := receiver(fn); owner != "" {
+			f.Name = owner + "." + f.Name
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// receiver returns the name of a method's type, or "" for a function.
+func receiver(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return ""
+	}
+	name := ""
+	ast.Inspect(fn.Recv.List[0].Type, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && name == "" {
+			name = id.Name
+		}
+		return name == ""
+	})
+	return name
+}
