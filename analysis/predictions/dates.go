@@ -1,0 +1,205 @@
+package predictions
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	errNotDate     = errors.New("is not a date such as 2025-03-07, 7 Mar 2025 or 07.03.2025; correct it, or drop --period if the column holds labels")
+	errNeedsOrigin = errors.New("counts from a day that the file does not give; add --date-origin 1960-01-01 for SAS, 1970-01-01 for Unix or R, or 1899-12-30 for Excel")
+
+	excelOrigin = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+)
+
+// dropClock reduces a moment to its day as written, whatever its zone. Days
+// repeat, so the dictionary stays small.
+func (p *plan) dropClock(c *cell) error {
+	switch c.kind {
+	case dayCell:
+		return nil
+	case textCell:
+		c.text = trim(c.text)
+		if len(c.text) == 10 && c.text[4] == '-' {
+			return nil
+		}
+		if colon := bytes.IndexByte(c.text, ':'); colon >= 0 {
+			c.text = beforeClock(c.text, colon)
+			return nil
+		}
+		if len(c.text) > 12 && c.text[8] == 'T' && c.text[7]-'0' <= 9 { // 20250307T101500Z
+			c.text = c.text[:8]
+			return nil
+		}
+		v, ok := parseDecimal(c.text, 0)
+		if !ok || v < 10_000 {
+			return nil
+		}
+		*c = cell{kind: numberCell, value: v}
+	}
+	switch v := c.value; {
+	case v >= 1.9e13 && v < 2.2e13: // yyyymmddhhmmss
+		c.value = math.Floor(v / 1e6)
+	case v >= 1e8 && v < 1e13:
+		if p.origin.IsZero() {
+			return errNeedsOrigin
+		}
+		if v >= 1e11 { // milliseconds
+			v /= 1000
+		}
+		*c = cell{kind: dayCell, value: math.Floor((v + float64(p.origin.Unix())) / secondsPerDay)}
+	case v >= 10_000:
+		c.value = math.Floor(v)
+	}
+	return nil
+}
+
+// beforeClock cuts a text before the hour that its first colon follows.
+func beforeClock(text []byte, colon int) []byte {
+	hour := colon
+	for hour > 0 && text[hour-1]-'0' <= 9 {
+		hour--
+	}
+	switch {
+	case hour == 0 || hour == colon: // a label that has a colon
+		return text
+	case colon == 7 && hour == 5 || colon == 9 && hour == 5: // SAS: 07MAR25:10:15, 07MAR2025:10:15
+		return text[:colon]
+	case colon-hour > 2 || colon+2 >= len(text) || text[colon+1]-'0' > 9:
+		return text
+	}
+	end := hour
+	for end > 0 && (text[end-1] == ' ' || text[end-1] == 'T' || text[end-1] == ',' || text[end-1] == '_') {
+		end--
+	}
+	if end == 0 || end == hour {
+		return text
+	}
+	return text[:end]
+}
+
+// A date is the first day of the day, month, quarter or year that a text names.
+type date struct {
+	time.Time
+	months int // its length; 0 for a day
+}
+
+// Layouts apply after every run of separators becomes one space.
+var (
+	dayLayouts = []string{
+		"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+		"2Jan2006", "2Jan06", "2 Jan 06", "2006 Jan 2", "Jan 2 06",
+	}
+	monthLayouts = []string{"2006 1", "200601", "2006m1", "1 2006", "Jan 2006", "January 2006", "Jan2006", "2006 Jan", "Jan 06"}
+	orderLayouts = map[string][]string{"dmy": {"2 1 2006", "2 1 06"}, "mdy": {"1 2 2006", "1 2 06"}, "ymd": {"06 1 2"}}
+
+	separators = regexp.MustCompile(`[-/., 年月日]+`)
+	ornaments  = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th)\b|(sep)t\b|(-\d\d)z$`)
+	quarter    = regexp.MustCompile(`^(?:(\d{4}) ?q([1-4])|q([1-4]) ?(\d{4}))$`)
+)
+
+func dateWords(text string) string {
+	return strings.TrimSpace(separators.ReplaceAllString(ornaments.ReplaceAllString(fold(text), "$1$2$3"), " "))
+}
+
+func parseLayouts(words string, layouts []string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, words); err == nil && t.Year() >= 1800 && t.Year() < 2200 {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// parseDate reads the forms whose meaning needs no order of day and month.
+func (p *plan) parseDate(text, words string) (date, error) {
+	if t, ok := parseLayouts(words, dayLayouts); ok {
+		return date{t, 0}, nil
+	}
+	if t, ok := parseLayouts(strings.TrimSuffix(words, " 0"), []string{"2006"}); ok {
+		return date{t, 12}, nil
+	}
+	if m := quarter.FindStringSubmatch(words); m != nil {
+		year, _ := strconv.Atoi(m[1] + m[4])
+		q, _ := strconv.Atoi(m[2] + m[3])
+		return date{time.Date(year, time.Month(3*q-2), 1, 0, 0, 0, 0, time.UTC), 3}, nil
+	}
+	if days, err := strconv.Atoi(text); err == nil && days >= 3000 && days < 80_000 {
+		switch {
+		case !p.origin.IsZero():
+			return date{p.origin.AddDate(0, 0, days), 0}, nil
+		case days >= 32_874: // 1990 in Excel, but 2050 or later in SAS and R
+			return date{excelOrigin.AddDate(0, 0, days), 0}, nil
+		}
+		return date{}, errNeedsOrigin
+	}
+	if t, ok := parseLayouts(words, monthLayouts); ok {
+		return date{t, 1}, nil
+	}
+	return date{}, errNotDate
+}
+
+// settleDates reads each text of the time column. Dates such as 3/7/2025 take
+// the one order of day and month that fits them all.
+func (s *scan) settleDates() (map[string]date, error) {
+	dates := map[string]date{}
+	orders := []string{"dmy", "mdy", "ymd"}
+	if s.DateOrder != "" {
+		orders = []string{s.DateOrder}
+	}
+	var open []entry
+	var settledBy entry
+	for _, e := range inFileOrder(s.times.entries[1:]) {
+		words := dateWords(e.text)
+		d, err := s.parseDate(e.text, words)
+		if err == nil {
+			dates[e.text] = d
+			continue
+		}
+		fitting := ordersFitting(words, orders)
+		switch {
+		case len(fitting) > 0:
+		case len(ordersFitting(words, []string{"dmy", "mdy", "ymd"})) == 0:
+			return nil, s.badDate(e, "%w", err)
+		case s.DateOrder != "":
+			return nil, s.badDate(e, "does not fit --date-order %s", s.DateOrder)
+		default:
+			return nil, s.badDate(e, "has day and month in another order than %s at %s %d; write all dates one way, since no --date-order fits both",
+				quoted(settledBy.text), s.unit, settledBy.line)
+		}
+		if len(fitting) < len(orders) {
+			settledBy = e
+		}
+		orders, open = fitting, append(open, e)
+	}
+	for _, e := range open {
+		words := dateWords(e.text)
+		first, _ := parseLayouts(words, orderLayouts[orders[0]])
+		for _, order := range orders[1:] {
+			if other, _ := parseLayouts(words, orderLayouts[order]); !other.Equal(first) {
+				return nil, s.badDate(e, "could be %s or %s, and no other date settles it; add --date-order %s",
+					first.Format("2 January 2006"), other.Format("2 January 2006"), strings.Join(orders, " or "))
+			}
+		}
+		dates[e.text] = date{first, 0}
+	}
+	return dates, nil
+}
+
+func ordersFitting(words string, orders []string) (fitting []string) {
+	for _, order := range orders {
+		if _, ok := parseLayouts(words, orderLayouts[order]); ok {
+			fitting = append(fitting, order)
+		}
+	}
+	return fitting
+}
+
+func (s *scan) badDate(e entry, format string, args ...any) error {
+	return errorAt(e.line, "%s in column %q "+format, append([]any{quoted(e.text), s.Time}, args...)...)
+}

@@ -1,0 +1,74 @@
+package predictions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// outcomeClass gives one name to all the ways of writing the same outcome.
+func outcomeClass(text string) string {
+	text = fold(text)
+	switch text {
+	case "true", "t", "yes", "y":
+		return "1"
+	case "false", "f", "no", "n":
+		return "0"
+	}
+	if v, ok := parseDecimal([]byte(text), 0); ok {
+		return strconv.FormatFloat(v, 'g', -1, 64)
+	}
+	return text
+}
+
+// settleOutcomes says, for each code of the outcome column, whether it is an event.
+func (s *scan) settleOutcomes() ([]bool, error) {
+	// The first spelling of each class, in the file's order.
+	var classes []entry
+	find := func(class string) int {
+		return slices.IndexFunc(classes, func(e entry) bool { return outcomeClass(e.text) == class })
+	}
+	for _, e := range inFileOrder(s.outcomes.entries[1:]) {
+		if find(outcomeClass(e.text)) < 0 {
+			classes = append(classes, e)
+		}
+	}
+	positive := outcomeClass(cmp.Or(s.Positive, "1"))
+	odd := slices.IndexFunc(classes, func(e entry) bool {
+		class := outcomeClass(e.text)
+		return class != "0" && class != "1"
+	})
+	switch {
+	case len(classes) > 2:
+		a, b, third := 0, 1, 2
+		if no, yes := find("0"), find("1"); no >= 0 && yes >= 0 {
+			a, b, third = no, yes, odd
+		}
+		return nil, errorAt(classes[third].line,
+			"%s in column %q is a third outcome beside %s and %s; correct it, or blank it to leave the row out",
+			quoted(classes[third].text), s.Outcome, quoted(classes[a].text), quoted(classes[b].text))
+	case s.Positive == "" && odd >= 0:
+		return nil, errorAt(classes[odd].line,
+			"column %q holds %s, not 0/1, true/false or yes/no; say which value is the event with --positive",
+			s.Outcome, listTexts(classes))
+	case s.Positive != "" && find(positive) < 0 && len(classes) > 0:
+		return nil, fmt.Errorf("--positive %q is not in column %q, which holds %s", s.Positive, s.Outcome, listTexts(classes))
+	}
+	isEvent := make([]bool, len(s.outcomes.entries))
+	for code, e := range s.outcomes.entries {
+		isEvent[code] = outcomeClass(e.text) == positive
+	}
+	return isEvent, nil
+}
+
+func inFileOrder(entries []entry) []entry {
+	return slices.SortedFunc(slices.Values(entries), func(a, b entry) int { return cmp.Compare(a.line, b.line) })
+}
+
+func listTexts(classes []entry) string {
+	if len(classes) == 1 {
+		return "only " + quoted(classes[0].text)
+	}
+	return quoted(classes[0].text) + " and " + quoted(classes[1].text)
+}

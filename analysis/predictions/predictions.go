@@ -1,0 +1,130 @@
+// Package predictions turns a user's file of risks and outcomes into compact
+// scored rows, split by period and sorted by risk.
+//
+// Each format only finds cells. What a cell means is decided once, by a coder,
+// and whatever depends on a whole column (the order of day and month, the
+// spelling of a group) is settled after the last row, so the result does not
+// depend on how the file was cut into batches. The package knows nothing of
+// statistics or the ledger.
+package predictions
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// Limits on what is read. Input past one of them is refused.
+const (
+	maxRows      = 50_000_000
+	maxBytes     = 16 << 30 // of a file, after decompression
+	maxHeldBytes = 1 << 30  // of a workbook, or of Parquet that arrives as a stream
+	maxPeriods   = 500
+	maxGroups    = 8
+	maxLevels    = 100    // named levels of one group column
+	maxSpellings = 10_000 // distinct texts in one group column
+	maxDates     = 60_000 // distinct texts in the time column, times of day apart
+)
+
+// MinNamed is the fewest rows, or patients where they are identified, that a
+// level needs to keep its name. Rarer levels could name a person.
+const MinNamed = 11
+
+// Table is the usable content of a predictions file.
+type Table struct {
+	Format   string // "text", "xlsx", "Parquet" or "SAS transport"
+	SHA256   string // of the decompressed bytes
+	Rows     int    // kept and excluded together; empty rows are not rows
+	Excluded Excluded
+	Unit     string // "month", "quarter", "year", "label", or "" with no time column
+	Groups   []Group
+	Periods  []Period // in order; none is empty
+}
+
+// Group is a column that divides the rows into levels.
+type Group struct {
+	Column string
+	Levels []string // in order
+}
+
+// Period holds its rows column by column, in increasing order of risk, with
+// non-events before events at equal risk.
+type Period struct {
+	Label  string
+	Risk   []float64
+	Event  []bool
+	Weight []float64 // nil without a weight column
+	Level  [][]uint8 // for each of Table.Groups, an index into its Levels
+}
+
+// Reason is why a row is left out. A row counts under the first that applies.
+type Reason int
+
+// The reasons, in the order in which they are tried.
+const (
+	NotData Reason = iota // a note, or the header again
+	NoTime
+	NoRisk
+	NoOutcome
+	NoWeight
+	ZeroWeight
+	NoID
+	RepeatedID
+	reasons
+)
+
+// Excluded counts the rows left out, by reason.
+type Excluded [reasons]int
+
+// Read reads the file that the options name, or stdin if that name is "-".
+func Read(o Options, stdin io.Reader) (*Table, error) {
+	plan, err := newPlan(o)
+	if err != nil {
+		return nil, err
+	}
+	name, in := "standard input", stdin
+	if o.File != "-" {
+		file, err := os.Open(o.File)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		name, in = o.File, file
+	}
+	table, err := plan.read(in)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return table, nil
+}
+
+func (p *plan) read(in io.Reader) (*Table, error) {
+	src, err := open(in)
+	if err != nil {
+		return nil, err
+	}
+	if p.Sheet != "" && src.format != formatWorkbook && src.format != formatTransport {
+		return nil, fmt.Errorf("--sheet is for xlsx and SAS transport files, and this file is %s", src.format)
+	}
+	s := newScan(p)
+	scanErr := s.run(func() error { return src.batches(s) })
+	if scanErr != nil && !errors.Is(scanErr, errManyOutcomes) {
+		return nil, s.locate(scanErr)
+	}
+	// Too many outcomes stop the scan, and this names the first that is wrong.
+	isEvent, err := s.settleOutcomes()
+	if err != nil {
+		return nil, s.locate(err)
+	}
+	if scanErr != nil {
+		return nil, s.locate(scanErr)
+	}
+	table, err := s.assemble(isEvent)
+	if err != nil {
+		return nil, s.locate(err)
+	}
+	table.Format = src.format
+	table.SHA256, err = src.checksum()
+	return table, err
+}

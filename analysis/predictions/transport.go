@@ -1,0 +1,136 @@
+package predictions
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/driftpress/driftpress/analysis/xpt"
+)
+
+var sasOrigin = time.Date(1960, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// readTransport reads the data set that --sheet names, or the one that has the
+// wanted columns.
+func readTransport(src *source, s *scan) error {
+	if s.origin.IsZero() {
+		s.origin = sasOrigin
+	}
+	file := xpt.NewReader(src)
+	var (
+		best   header
+		chosen string
+		names  []string
+	)
+	for {
+		member, err := file.NextMember()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return lostBytes{err}
+		}
+		if names = append(names, member.Name); s.Sheet != "" && fold(s.Sheet) != fold(member.Name) {
+			continue
+		}
+		var columns []string
+		for _, c := range member.Columns {
+			columns = append(columns, c.Name)
+		}
+		h := s.newHeader(columns)
+		if h.complete() && best.complete() {
+			return fmt.Errorf("data sets %q and %q both have the columns; choose one with --sheet", chosen, member.Name)
+		}
+		if h.better(best) {
+			best, chosen = h, member.Name
+		}
+		if h.complete() {
+			if err := s.readMember(file, member, h); err != nil && !errors.Is(err, errStopped) {
+				return err
+			}
+		}
+	}
+	if best.at == nil && s.Sheet != "" {
+		return fmt.Errorf("no data set is named %q; the data sets are %s", s.Sheet, strings.Join(names, ", "))
+	}
+	return best.check(s.plan)
+}
+
+// lostBytes is damage that shows only at the end of a file, and explains any
+// bad cell before it.
+type lostBytes struct{ error }
+
+// readMember runs its batches one after another, since they share the reader.
+func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h header) error {
+	columns := make([]transportColumn, len(h.at))
+	for i, at := range h.at {
+		column := transportColumn{Column: member.Columns[at]}
+		if column.IsDate() {
+			column.perDay = 1
+		} else if column.IsDateTime() {
+			column.perDay = secondsPerDay
+		}
+		columns[i] = column
+	}
+	var readErr error
+	done := make(chan error)
+	for line := 0; readErr == nil; {
+		if line > maxRows {
+			return errManyRows
+		}
+		if err := s.submit(func(c *coder) (err error) {
+			defer func() { done <- err }()
+			for end := line + batchRows; line < end && err == nil; {
+				var rows xpt.Rows
+				if rows, readErr = file.NextRows(); readErr != nil {
+					break
+				}
+				err = c.addTransportRows(rows, columns, line+1)
+				line += rows.Len()
+			}
+			return err
+		}); err != nil {
+			return err
+		}
+		if <-done != nil {
+			return errStopped
+		}
+	}
+	if errors.Is(readErr, io.EOF) {
+		return nil
+	}
+	return readErr
+}
+
+type transportColumn struct {
+	xpt.Column
+	perDay float64 // units in a day, if the column holds dates
+}
+
+func (c *coder) addTransportRows(rows xpt.Rows, columns []transportColumn, first int) error {
+	for row := range rows.Len() {
+		for i := range columns {
+			column := &columns[i]
+			if !column.Numeric {
+				text := rows.Text(row, column.Column)
+				if c.charset != nil {
+					text, _ = c.charset.NewDecoder().Bytes(text) // decoders replace what they cannot read
+				}
+				c.row[i] = cell{text: text}
+				continue
+			}
+			v := rows.Number(row, column.Column)
+			c.row[i] = cell{kind: numberCell, value: v}
+			if column.perDay > 0 && !math.IsNaN(v) {
+				c.row[i] = cell{kind: dayCell, value: math.Floor(v/column.perDay) + float64(sasOrigin.Unix()/secondsPerDay)}
+			}
+		}
+		if err := c.add(first + row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
