@@ -1,0 +1,127 @@
+package trace
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A Node is a result together with its place in the ledger. Its content can be
+// read only by passing it to a step, which records the use.
+type Node[T any] struct {
+	value T
+	link
+}
+
+// A link is the part of a node that does not depend on its type.
+type link struct {
+	keys   []string
+	state  state
+	reason string // why the node is undefined
+}
+
+// A state spreads from inputs to results, the worst first.
+type state uint8
+
+const (
+	failed state = iota // the run has an error that says why
+	undefined
+	defined
+)
+
+// merge returns the link of something made from all the given inputs.
+func merge(inputs ...link) link {
+	merged := link{state: defined}
+	for _, input := range inputs {
+		merged.keys = append(merged.keys, input.keys...)
+		if input.state < merged.state {
+			merged.state, merged.reason = input.state, input.reason
+		}
+	}
+	return merged
+}
+
+// A Part is the share of a result that belongs to one level.
+type Part[T any] struct {
+	Level Level
+	Value T
+}
+
+// All joins nodes into one, which is undefined if any of them is.
+func All[T any](nodes ...Node[T]) Node[[]T] {
+	values, links := make([]T, len(nodes)), make([]link, len(nodes))
+	for i, node := range nodes {
+		values[i], links[i] = node.value, node.link
+	}
+	return Node[[]T]{values, merge(links...)}
+}
+
+// Gather is [All] with a level for each node.
+func Gather[T any](levels []Level, nodes []Node[T]) Node[[]Part[T]] {
+	all := All(nodes...)
+	parts := make([]Part[T], len(nodes))
+	for i, value := range all.value {
+		parts[i] = Part[T]{levels[i], value}
+	}
+	return Node[[]Part[T]]{parts, all.link}
+}
+
+// GatherDefined is [Gather] over the nodes that are defined. The others still
+// count as inputs, since their absence shapes the result.
+func GatherDefined[T any](levels []Level, nodes []Node[T]) Node[[]Part[T]] {
+	var parts []Part[T]
+	links := make([]link, len(nodes))
+	for i, node := range nodes {
+		if links[i] = node.link; node.state == undefined {
+			links[i].state = defined
+		} else {
+			parts = append(parts, Part[T]{levels[i], node.value})
+		}
+	}
+	return Node[[]Part[T]]{parts, merge(links...)}
+}
+
+// Levels returns the levels that a step found in the data.
+func Levels[T any](parts Node[[]Part[T]]) []Level {
+	levels := make([]Level, len(parts.value))
+	for i, part := range parts.value {
+		levels[i] = part.Level
+	}
+	return levels
+}
+
+// Fan runs body for each part that a step found in the data, as [Each] does.
+// A part's node stands for the step that made them all.
+func Fan[T any](parts Node[[]Part[T]], body func(i int, level Level, part Node[T])) {
+	Each(parts.value, func(i int, part Part[T]) { body(i, part.Level, Node[T]{part.Value, parts.link}) })
+}
+
+// When runs body if the condition holds: it decides whether entries exist,
+// never what they are.
+func When(condition Node[bool], body func()) {
+	if condition.state == defined && condition.value {
+		body()
+	}
+}
+
+// Each runs body for every item, on all cores, and returns when all are done.
+// The ledger does not depend on the order in which they finish.
+func Each[T any](items []T, body func(i int, item T)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+			body(i, items[i])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}
+
+// Together runs independent parts of an analysis side by side.
+func Together(parts ...func()) {
+	Each(parts, func(_ int, part func()) { part() })
+}
