@@ -101,6 +101,8 @@
         tabs.postMessage(latest);
         show(latest);
       };
+      // With the server stopped, what it last said is no answer for a new tab.
+      events.onerror = () => (latest = undefined);
       leaving.signal.onabort = () => release(events.close());
     })).catch((error) => {
       if (!leaving.signal.aborted) throw error;

@@ -151,26 +151,38 @@ func (t *Table) orderBySEQN() error {
 	if t.Rows == 0 {
 		return errors.New("it has no rows")
 	}
+	if firstOutOfOrder(t.seqn) < 0 { // as in CDC's files
+		return nil
+	}
 	if i := slices.IndexFunc(t.seqn, math.IsNaN); i >= 0 {
 		return fmt.Errorf("row %d has no SEQN", i+1)
 	}
-	if !slices.IsSorted(t.seqn) {
-		order := make([]int, t.Rows)
-		for i := range order {
-			order[i] = i
-		}
-		slices.SortFunc(order, func(i, j int) int { return cmp.Compare(t.seqn[i], t.seqn[j]) })
-		t.seqn = permuted(t.seqn, order)
-		for i, c := range t.columns {
-			t.columns[i].values = permuted(c.values, order)
-		}
+	order := make([]int, t.Rows)
+	for i := range order {
+		order[i] = i
 	}
-	for i := 1; i < t.Rows; i++ {
-		if t.seqn[i] == t.seqn[i-1] {
-			return fmt.Errorf("SEQN %.0f is repeated", t.seqn[i])
-		}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(t.seqn[i], t.seqn[j]) })
+	t.seqn = permuted(t.seqn, order)
+	for i, c := range t.columns {
+		t.columns[i].values = permuted(c.values, order)
+	}
+	if i := firstOutOfOrder(t.seqn); i >= 0 {
+		return fmt.Errorf("SEQN %.0f is repeated", t.seqn[i])
 	}
 	return nil
+}
+
+// firstOutOfOrder returns the index of the first value that is missing or does
+// not exceed the one before it, or -1.
+func firstOutOfOrder(values []float64) int {
+	previous := math.Inf(-1)
+	for i, v := range values {
+		if !(v > previous) {
+			return i
+		}
+		previous = v
+	}
+	return -1
 }
 
 func permuted(values []float64, order []int) []float64 {

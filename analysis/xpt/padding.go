@@ -36,12 +36,12 @@ func (o *observations) take(data []byte) ([]byte, error) {
 // finish returns the rows in data, which runs to the end of the member.
 func (o *observations) finish(data []byte) ([]byte, error) {
 	o.open = false
-	if o.length == 0 && len(data) <= recordLength && isPadding(data) {
-		return nil, nil
-	}
-	end := 0
+	var end int
 	switch {
+	case o.length == 0 && len(data) <= recordLength && isPadding(data):
+		return nil, nil
 	case o.length == 0:
+		return o.take(data)
 	case o.declared > 0:
 		held := int64(len(data) / o.length)
 		if o.count+held < o.declared {

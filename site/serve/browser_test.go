@@ -1,0 +1,103 @@
+package serve
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/driftpress/driftpress/site/browsertest"
+)
+
+const (
+	inShadow = `document.querySelector("driftpress-preview").shadowRoot`
+	overlay  = inShadow + `.querySelector("section")`
+	banner   = inShadow + `.querySelector("p.stale")`
+)
+
+func reads(text string) string {
+	return fmt.Sprintf(`document.querySelector("main").textContent == %q && %s.hidden`, text, overlay)
+}
+
+func TestInBrowser(t *testing.T) {
+	browser := browsertest.Start(t)
+
+	t.Run("edit, break, mend", func(t *testing.T) {
+		p, tab := newProject(t, "one"), browser.Tab(t)
+		tab.Open(p.url + "#top")
+		tab.Wait(reads("one"))
+		tab.Exec(`scrollTo(0, 1234)`)
+		p.write("content/index.md", "two")
+		tab.Wait(reads("two") + ` && document.readyState == "complete" && scrollY == 1234`)
+
+		p.write("content/index.md", "<b>bold</b>!")
+		tab.Wait(overlay + `.checkVisibility() && ` + overlay + `.innerText.includes("index.md:1:2: unknown key\n  <b>bold</b>!")`)
+		p.write("content/index.md", "three")
+		tab.Wait(reads("three") + ` && scrollY == 1234 && ` + banner + `.hidden`)
+
+		p.write("analysis/stats/ece.go", "package changed")
+		warns := banner + `.checkVisibility() && /out of date: analysis.stats.ece.go.*Restart/.test(` + banner + `.innerText)`
+		tab.Wait(warns)
+		tab.Open(p.url + "paper/")
+		tab.Wait(warns)
+
+		p.stop()
+		p.write("content/index.md", "restarted")
+		p.start(strings.TrimSuffix(strings.TrimPrefix(p.url, "http://"), "/"))
+		tab.Wait(reads("restarted") + ` && ` + banner + `.hidden`)
+		tab.Open("about:blank")
+		for _, fault := range tab.TakeFaults() {
+			if !strings.Contains(fault, eventsPath) { // which was cut off by the restart
+				t.Error(fault)
+			}
+		}
+	})
+
+	t.Run("first render fails", func(t *testing.T) {
+		p, tab := newProject(t, "broken!"), browser.Tab(t)
+		tab.Open(p.url)
+		tab.Wait(overlay + `.checkVisibility()`)
+		p.write("content/index.md", "mended")
+		tab.Wait(reads("mended"))
+		if faults := tab.TakeFaults(); len(faults) == 0 || !strings.Contains(faults[0], "503") {
+			t.Errorf("faults = %q", faults)
+		}
+	})
+
+	t.Run("more tabs than connections", func(t *testing.T) {
+		p := newProject(t, "one")
+		tabs := make([]*browsertest.Tab, 8)
+		for i := range tabs {
+			tabs[i] = browser.Tab(t)
+			tabs[i].Open(p.url)
+			tabs[i].Wait(reads("one"))
+		}
+		// The tab that was listening leaves, and later comes back.
+		tabs[0].Exec(`void setTimeout(() => location.assign("offline.html"), 50)`)
+		tabs[0].Wait(`document.body.textContent == "whole"`)
+		p.write("content/index.md", "two")
+		for _, tab := range tabs[1:] {
+			tab.Wait(reads("two"))
+		}
+		tabs[0].Exec(`void setTimeout(() => history.back(), 50)`)
+		tabs[0].Wait(reads("two"))
+	})
+}
+
+// BenchmarkSave measures from a save to the reloaded page, apart from rendering.
+func BenchmarkSave(b *testing.B) {
+	p, tab := newProject(b, "start"), browsertest.Start(b).Tab(b)
+	tab.Open(p.url)
+	tab.Wait(reads("start"))
+	total := 0.0
+	for i := 0; b.Loop(); i++ {
+		saved := time.Now()
+		p.write("content/index.md", fmt.Sprint(i))
+		time.Sleep(200 * time.Millisecond) // asking the browser meanwhile would slow it
+		tab.Wait(reads(fmt.Sprint(i)) + ` && document.readyState == "complete"`)
+		loaded := browsertest.Eval[float64](tab, `performance.timeOrigin + performance.getEntriesByType("navigation")[0].loadEventStart`)
+		total += loaded - float64(saved.UnixMicro())/1000
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(total/float64(b.N), "ms/save")
+}
