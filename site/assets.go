@@ -1,0 +1,146 @@
+package site
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/driftpress/driftpress/site/problem"
+	"github.com/driftpress/driftpress/static"
+	"github.com/driftpress/driftpress/templates"
+)
+
+// Where static files go in a site. The templates and scripts name them too.
+const (
+	styleBundle  = "static/css/site.css"
+	scriptBundle = "static/js/site.js"
+	bootScript   = "static/boot.js"
+	chartLibrary = "static/lib/echarts/echarts.common.min.js"
+	mathLibrary  = "static/lib/temml/temml.min.js"
+	mathStyle    = "static/lib/temml/Temml-Local.css"
+)
+
+var (
+	builtInTemplates = sync.OnceValue(func() map[string][]byte { return readEmbedded(templates.FS) })
+	builtInStatic    = sync.OnceValue(func() map[string][]byte { return readEmbedded(static.FS) })
+)
+
+func readEmbedded(fsys fs.FS) map[string][]byte {
+	files := map[string][]byte{}
+	readTree(fsys, files, func(_ string, err error) { panic(err) })
+	return files
+}
+
+// readTree reads the files of fsys, hidden ones aside, into files.
+func readTree(fsys fs.FS, files map[string][]byte, failed func(file string, err error)) {
+	_ = fs.WalkDir(fsys, ".", func(file string, entry fs.DirEntry, err error) error {
+		hidden := file != "." && isHidden(file)
+		if err == nil && hidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if err == nil && !hidden && !entry.IsDir() {
+			files[file], err = fs.ReadFile(fsys, file)
+		}
+		if err != nil {
+			failed(file, err)
+		}
+		return nil
+	})
+}
+
+// overlay returns the built-in files with the author's laid over them.
+func (r *render) overlay(folder string, builtIn map[string][]byte, own fs.FS) map[string][]byte {
+	files := maps.Clone(builtIn)
+	if own != nil {
+		readTree(own, files, func(file string, err error) { r.unreadable(path.Join(folder, file), err) })
+	}
+	return files
+}
+
+// plainText drops what an editor or a checkout may add: a byte order mark and carriage returns.
+func plainText(data []byte) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+}
+
+// layouts are the parsed templates.
+type layouts struct {
+	*template.Template
+	texts  map[string][]byte
+	digest []byte
+}
+
+// loadLayouts parses the templates, and leaves r.layouts nil if it cannot.
+func (r *render) loadLayouts() {
+	l := &layouts{Template: template.New(""), texts: r.overlay("templates", builtInTemplates(), r.Templates)}
+	digest := sha256.New()
+	sound := true
+	for _, file := range slices.Sorted(maps.Keys(l.texts)) {
+		if path.Ext(file) != ".html" {
+			continue
+		}
+		fmt.Fprintf(digest, "%q %d %s", file, len(l.texts[file]), l.texts[file])
+		if _, err := l.New(file).Parse(plainText(l.texts[file])); err != nil {
+			r.problems = append(r.problems, l.problem(err))
+			sound = false
+		}
+	}
+	if l.digest = digest.Sum(nil); sound {
+		r.layouts = l
+	}
+}
+
+var templateError = regexp.MustCompile(`(?s)template: ?([^:]+\.html):(\d+)(?::(\d+))?: (.*)`)
+
+// problem recovers the position that html/template puts into the text of an error.
+func (l *layouts) problem(err error) problem.Problem {
+	parts := templateError.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return problem.Problem{File: "templates", Message: err.Error()}
+	}
+	line, _ := strconv.Atoi(parts[2])
+	column, _ := strconv.Atoi(parts[3])
+	p := lineProblem("templates/"+parts[1], []byte(plainText(l.texts[parts[1]])), line, parts[4])
+	p.Column += column
+	return p
+}
+
+// A licence is the text that comes with a third-party file.
+type licence struct{ Library, File, Text string }
+
+// addStatic joins the style sheets and the scripts into one file each, in the
+// order of their names, copies the other static files, and returns the licences
+// among them.
+func (r *render) addStatic() []licence {
+	files := r.overlay("static", builtInStatic(), r.Static)
+	delete(files, "reload.js") // only the live preview uses it
+	join := func(bundle, file string) {
+		r.files[bundle] = append(append(r.files[bundle], plainText(files[file])...), '\n')
+		delete(files, file)
+	}
+	join(styleBundle, "exhibit.css")
+	join(scriptBundle, "figure.js")
+
+	var licences []licence
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		switch dir, name := path.Split(file); {
+		case dir == "css/" && path.Ext(name) == ".css":
+			join(styleBundle, file)
+		case dir == "js/" && path.Ext(name) == ".js":
+			join(scriptBundle, file)
+		case strings.HasPrefix(name, "LICENSE") || strings.HasPrefix(name, "NOTICE"):
+			licences = append(licences, licence{path.Base(dir), name, plainText(files[file])})
+			fallthrough
+		default:
+			r.files["static/"+file] = files[file]
+		}
+	}
+	return licences
+}

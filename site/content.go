@@ -1,0 +1,159 @@
+package site
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftpress/driftpress/site/manuscript"
+	"github.com/driftpress/driftpress/site/problem"
+)
+
+// A document is one Markdown file with the pages that it makes.
+type document struct {
+	file string
+	// digest covers all that the pages depend on but the ledger.
+	digest   [sha256.Size]byte
+	parsed   *manuscript.Document
+	variants []manuscript.Variant
+	pages    []*manuscript.Page
+	problems problem.List
+}
+
+// layoutIDs are the ids that the templates give to their own elements.
+var layoutIDs = []string{"site-content", "site-menu", "abstract", "cite-this"}
+
+// listContent finds the files of this site. Dot-files, Go files and folders
+// that hold another site are no part of it.
+func (r *render) listContent() {
+	_ = fs.WalkDir(r.Content, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			r.unreadable(r.named(file), err)
+		case file == ".":
+		case entry.IsDir():
+			if _, err := fs.Stat(r.Content, path.Join(file, configFile)); err == nil || isHidden(file) {
+				return fs.SkipDir
+			}
+		case !isHidden(file):
+			r.content = append(r.content, file)
+		}
+		return nil
+	})
+}
+
+func isHidden(file string) bool {
+	return strings.HasPrefix(path.Base(file), ".") || strings.HasSuffix(file, "~") || path.Ext(file) == ".go"
+}
+
+// readBibliography returns the works that can be cited, and the text that they come from.
+func (r *render) readBibliography() (*manuscript.Bibliography, []byte) {
+	candidates := []string{"references.yaml", "references.yml", "references.json"}
+	if r.config.Bibliography != "" {
+		candidates = []string{path.Clean(r.config.Bibliography)}
+	}
+	for _, file := range candidates {
+		if slices.Contains(r.content, file) {
+			text, _ := r.readContent(file)
+			bibliography, problems := manuscript.ParseBibliography(r.named(file), text)
+			r.problems = append(r.problems, problems...)
+			return bibliography, text
+		}
+	}
+	if name := r.config.Bibliography; name != "" {
+		r.failConfig(name, fmt.Sprintf("the content folder has no bibliography %q", name))
+	}
+	return nil, nil
+}
+
+// renderManuscripts renders each Markdown file that has changed since the last
+// render, and lists the pages of all.
+func (r *render) renderManuscripts() {
+	bibliography, cited := r.readBibliography()
+	options := manuscript.Options{
+		Ledger: r.ledger, Bibliography: bibliography, Templates: r.layouts.Template,
+		Draft: r.Draft, URL: r.config.URL, Reserved: layoutIDs,
+	}
+	setting := fmt.Appendf(nil, "%x %x %t %q %q\n", sha256.Sum256(cited), r.layouts.digest, r.Draft, r.config.URL, r.ContentName)
+
+	r.mu.Lock()
+	earlier := r.rendered
+	r.mu.Unlock()
+	current := map[string]*document{}
+	var jobs []func()
+	for _, file := range r.content {
+		if path.Ext(file) != ".md" {
+			continue
+		}
+		text, ok := r.readContent(file)
+		if !ok {
+			continue
+		}
+		d := earlier[file]
+		if digest := sha256.Sum256(slices.Concat(setting, text)); d == nil || d.digest != digest {
+			d = &document{file: file, digest: digest, parsed: manuscript.Parse(r.named(file), file, text)}
+			d.variants, d.problems = d.parsed.Variants(r.ledger)
+			d.pages = make([]*manuscript.Page, len(d.variants))
+			for i, variant := range d.variants {
+				jobs = append(jobs, func() { d.pages[i] = d.parsed.Render(variant, options) })
+			}
+		}
+		current[file] = d
+		r.documents = append(r.documents, d)
+	}
+	inParallel(len(jobs), func(i int) { jobs[i]() })
+	r.mu.Lock()
+	r.rendered = current
+	r.mu.Unlock()
+	r.listPages()
+}
+
+// listPages orders the manuscripts' pages: home, those of the navigation, the rest.
+func (r *render) listPages() {
+	rank := func(d *document) int {
+		if d.file == "index.md" {
+			return -1
+		}
+		if i := slices.IndexFunc(r.config.Nav, func(n navEntry) bool { return path.Clean(n.Page) == d.file }); i >= 0 {
+			return i
+		}
+		return len(r.config.Nav)
+	}
+	slices.SortStableFunc(r.documents, func(a, b *document) int { return rank(a) - rank(b) })
+	for _, d := range r.documents {
+		r.problems = append(r.problems, d.problems...)
+		for i, rendered := range d.pages {
+			r.problems = append(r.problems, rendered.Problems...)
+			r.pages = append(r.pages, &page{Page: rendered, Path: d.variants[i].Path, template: "manuscript.html", document: d})
+		}
+	}
+	if (len(r.pages) == 0 || r.pages[0].Path != homePage) && (len(r.problems) == 0 || !slices.Contains(r.content, "index.md")) {
+		r.fail(r.named("index.md"), "a site needs this file for its home page, with no each, when or unless in its front matter")
+	}
+}
+
+// addManuscriptFiles adds the downloads of each page, and refuses a page whose
+// name is taken.
+func (r *render) addManuscriptFiles() {
+	owners := map[string]string{OfflineFile: "driftpress"}
+	for _, p := range slices.Backward(r.pages) {
+		owner := "driftpress"
+		if p.document != nil {
+			owner = r.named(p.document.file)
+		}
+		// Many disks do not tell letter cases apart.
+		if other, taken := owners[strings.ToLower(p.Path)]; taken {
+			r.fail(owner, "this makes %s, and so does %s; rename the file", p.Path, other)
+		}
+		owners[strings.ToLower(p.Path)] = owner
+		for _, file := range p.Files {
+			r.files[file.Path] = file.Data
+		}
+		if p.document != nil {
+			r.files[p.MarkdownFile()] = p.Markdown
+		}
+	}
+}

@@ -1,0 +1,168 @@
+// Package offline gathers the rendered pages and the files of a site into one
+// HTML file, and reads them back. It renders nothing itself.
+//
+// The page "a.html" becomes an element with that id, its anchor "b" becomes
+// "a.html:b", and links become fragments, so that a style sheet alone can show
+// the page that holds the target. What does not fit the size budget travels
+// compressed, for a script to inflate.
+package offline
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// budget is the size of file that pages are compressed to stay under.
+	budget = 2_900_000
+	// leastPlain is how much stays readable without scripts in a site too large for the budget.
+	leastPlain = 600_000
+	// shrink is a low estimate of the ratio by which packing shrinks a page.
+	shrink = 4
+)
+
+// A Site is what goes into the file.
+type Site struct {
+	// Pages start with the home page, and go on in the order in which they
+	// deserve to stay readable without scripts.
+	Pages []Page
+	// Files holds whatever the pages show or link to, by path.
+	Files map[string][]byte
+	// Libraries names the files that only scripts ask for.
+	Libraries []string
+	// Packed holds further files, which are already compressed.
+	Packed map[string]Packed
+	// Styles and Scripts name the files that apply to the whole document.
+	Styles, Scripts []string
+}
+
+// A Page is the part of a document that differs from page to page.
+type Page struct {
+	Path, Title string
+	Body        template.HTML
+}
+
+// The view is what the template receives.
+type view struct {
+	Style   template.CSS
+	Scripts []template.URL
+	Pages   []*section
+	Files   []*attachment
+	site    *Site
+}
+
+// Inline returns a file of the site as a data address.
+func (v *view) Inline(path string) template.URL {
+	return template.URL(dataURL(path, v.site.Files[path]))
+}
+
+// A section is a rewritten page. One that is packed has no body, only the
+// anchors at which readable pages point.
+type section struct {
+	Page
+	Anchors []string
+	links   []target
+}
+
+type attachment struct {
+	Path string
+	Data template.HTML
+}
+
+// Bind returns the site as one file, laid out by the given template.
+func Bind(site Site, layout *template.Template) ([]byte, error) {
+	v := &view{site: &site, Pages: make([]*section, len(site.Pages))}
+	isPage := map[string]bool{}
+	for _, page := range site.Pages {
+		isPage[page.Path] = true
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	attached := map[string]*attachment{}
+	attach := func(path string, data []byte) {
+		if attached[path] == nil {
+			a := &attachment{Path: path}
+			attached[path] = a
+			group.Go(func() error { a.Data = template.HTML(Pack(data)); return nil })
+		}
+	}
+
+	for path, packed := range site.Packed {
+		attached[path] = &attachment{path, template.HTML(packed)}
+	}
+	for _, path := range site.Libraries {
+		attach(path, site.Files[path])
+	}
+	for i, page := range site.Pages {
+		group.Go(func() error { v.Pages[i] = rewrite(page, &site, isPage); return nil })
+	}
+	for _, path := range site.Styles {
+		v.Style += template.CSS(inlineStyle(path, site.Files))
+	}
+	size := len(v.Style)
+	for _, path := range site.Scripts {
+		v.Scripts = append(v.Scripts, v.Inline(path))
+		size += len(v.Scripts[len(v.Scripts)-1])
+	}
+	_ = group.Wait() // no job fails
+
+	for _, page := range v.Pages {
+		for _, link := range page.links {
+			if !isPage[link.path] {
+				attach(link.path, site.Files[link.path])
+			}
+		}
+	}
+	_ = group.Wait()
+	for _, a := range attached {
+		size += len(a.Data)
+	}
+
+	for _, page := range overflow(v.Pages, budget-size) {
+		attach(page.Path, []byte(page.Body))
+		page.Body = ""
+	}
+	_ = group.Wait()
+	v.Files = slices.SortedFunc(maps.Values(attached), func(a, b *attachment) int { return cmp.Compare(a.Path, b.Path) })
+
+	out := bytes.NewBuffer(make([]byte, 0, max(budget, size+size/2)))
+	err := layout.Execute(out, v)
+	return out.Bytes(), err
+}
+
+// overflow returns the pages that do not fit into room unpacked, and gives each
+// the anchors that must stand in for it.
+func overflow(pages []*section, room int) []*section {
+	for _, page := range pages {
+		room -= len(page.Body) / shrink
+	}
+	room = max(room, leastPlain)
+	var packed []*section
+	wanted := map[string]map[string]bool{}
+	for i, page := range pages {
+		cost := len(page.Body) - len(page.Body)/shrink
+		if cost > room && i > 0 {
+			packed = append(packed, page)
+			continue
+		}
+		room -= cost
+		for _, link := range page.links {
+			if wanted[link.path] == nil {
+				wanted[link.path] = map[string]bool{}
+			}
+			if link.anchor != "" {
+				wanted[link.path][link.anchor] = true
+			}
+		}
+	}
+	for _, page := range packed {
+		page.Anchors = slices.Sorted(maps.Keys(wanted[page.Path]))
+	}
+	return packed
+}

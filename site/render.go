@@ -1,0 +1,147 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"path"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/driftpress/driftpress/site/offline"
+	"github.com/driftpress/driftpress/site/problem"
+)
+
+// A render is one pass from content to files.
+type render struct {
+	*Site
+	Options
+
+	config    config
+	layouts   *layouts
+	content   []string // the paths of the content folder's files
+	documents []*document
+	pages     []*page // the home page, the other manuscripts, then the generated pages
+	files     map[string][]byte
+	problems  problem.List
+}
+
+func (r *render) run() (*Result, error) {
+	r.listContent()
+	r.readConfig()
+	r.loadLayouts()
+	licences := r.addStatic()
+	if r.layouts == nil {
+		return nil, r.problems.Err()
+	}
+	r.renderManuscripts()
+	result := r.tally()
+	passages := packPassages(r.pages)
+	shared := r.sharedView()
+
+	results, err := r.results()
+	if err != nil {
+		return nil, fmt.Errorf("writing %s: %w", ResultsFile, err)
+	}
+	shared.Version = results.version
+	r.files[ResultsFile], r.files[ResultsScript] = results.json, results.script
+	r.files[PassagesFile], r.files[sourceScript] = dataScript(passagesData, passages), r.sources().script
+	r.addGeneratedPages(licences)
+	r.addSitemap()
+	r.addManuscriptFiles()
+	r.checkLinks()
+	r.addWordBundles()
+	r.layOut(shared)
+	if err := r.problems.Err(); err != nil {
+		return nil, err
+	}
+
+	result.Files = r.files
+	result.offline = sync.OnceValues(func() ([]byte, error) {
+		return r.bindOffline(map[string]offline.Packed{
+			ResultsFile:            results.packed,
+			dataFile(passagesData): passages,
+			dataFile(sourceData):   r.sources().packed,
+		})
+	})
+	return result, nil
+}
+
+// tally counts what the manuscripts hold.
+func (r *render) tally() *Result {
+	result := &Result{Pages: len(r.pages)}
+	var warnings problem.List
+	for _, p := range r.pages {
+		result.Traced += p.Traced
+		result.Claims += len(p.Claims)
+		warnings = append(warnings, p.Warnings...)
+	}
+	errors.As(warnings.Err(), &result.Warnings) // in order, without repeats
+	return result
+}
+
+// bindOffline gathers the pages and the libraries that they use into one file.
+func (r *render) bindOffline(data map[string]offline.Packed) ([]byte, error) {
+	all := offline.Site{Files: r.files, Packed: data, Styles: []string{styleBundle}, Scripts: []string{bootScript, scriptBundle}}
+	var charts, maths bool
+	for _, p := range r.pages {
+		all.Pages = append(all.Pages, offline.Page{Path: p.Path, Title: p.WindowTitle, Body: p.body})
+		charts, maths = charts || p.HasCharts, maths || p.HasMath
+	}
+	if charts {
+		all.Libraries = append(all.Libraries, chartLibrary)
+	}
+	if maths {
+		all.Libraries = append(all.Libraries, mathLibrary)
+		all.Styles = append(all.Styles, mathStyle)
+	}
+	document, err := offline.Bind(all, r.layouts.Lookup(OfflineFile))
+	if err != nil {
+		return nil, problem.List{r.layouts.problem(err)}
+	}
+	return document, nil
+}
+
+// named returns a content file's name as errors give it.
+func (r *render) named(file string) string {
+	return path.Join(cmp.Or(r.ContentName, "."), file)
+}
+
+// fail records a fault of a whole file.
+func (r *render) fail(file, format string, args ...any) {
+	r.problems = append(r.problems, problem.Problem{File: file, Message: fmt.Sprintf(format, args...)})
+}
+
+// unreadable records a failure to read, without repeating the path.
+func (r *render) unreadable(file string, err error) {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	r.fail(file, "cannot be read: %v", err)
+}
+
+// readContent returns a file of the content folder, or records why it cannot.
+func (r *render) readContent(file string) ([]byte, bool) {
+	data, err := fs.ReadFile(r.Content, file)
+	if err != nil {
+		r.unreadable(r.named(file), err)
+	}
+	return data, err == nil
+}
+
+// inParallel calls job with each index below n, on every core.
+func inParallel(n int, job func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { job(i); return nil })
+	}
+	_ = group.Wait() // no job fails
+}
+
+// trusted marks HTML that this package has built from escaped parts.
+func trusted(b []byte) template.HTML { return template.HTML(b) }

@@ -1,0 +1,75 @@
+// What a page needs once it is shown: figures, maths, its contents list and its buttons.
+(dp => {
+  "use strict";
+  const html = document.documentElement;
+
+  dp.onShow(async page => {
+    if (!page.querySelector("figure.exhibit.chart")) return;
+    await dp.library("static/lib/echarts/echarts.common.min.js");
+    dp.figures.draw(page);
+    // In offline.html the reader may have left the page meanwhile, and a hidden chart has no size.
+    addEventListener("popstate", () => requestAnimationFrame(() => page === dp.page() && dp.figures.draw(page)));
+  });
+
+  dp.onShow(async page => {
+    const formulas = page.querySelectorAll(".math");
+    if (!formulas.length) return;
+    await dp.library("static/lib/temml/temml.min.js");
+    for (const formula of formulas) {
+      const displayMode = formula.classList.contains("display");
+      temml.render(formula.textContent, formula, { displayMode, annotate: true, throwOnError: false, wrap: "tex" });
+      // A formula that is wider than the page scrolls in its own box, which the keyboard must reach.
+      if (displayMode && formula.scrollWidth > formula.clientWidth) formula.tabIndex = 0;
+    }
+  });
+
+  // The contents list follows the section that is being read.
+  dp.onShow(page => {
+    const contents = page.querySelector(".contents");
+    if (!contents) return;
+    const fit = () => (contents.querySelector("details").open = getComputedStyle(contents).getPropertyValue("--beside") === "1");
+    let width = page.offsetWidth;
+    fit();
+    new ResizeObserver(() => width !== (width = page.offsetWidth) && fit()).observe(page);
+
+    const links = [...contents.querySelectorAll("a")];
+    const headings = links.map(link => document.getElementById(dp.fragment(link.href)));
+    addEventListener("scroll", () => {
+      if (page !== dp.page()) return;
+      const reached = headings.findLastIndex(heading => heading.getBoundingClientRect().top < innerHeight / 3);
+      links.forEach((link, i) => link.classList.toggle("reading", i === reached));
+    }, { passive: true });
+  });
+
+  // A click on a line's number gives the line's address.
+  dp.onShow(page => {
+    page.querySelector(".listing .code")?.addEventListener("click", ({ target, offsetX }) => {
+      if (target.matches("li[id]") && offsetX < parseFloat(getComputedStyle(target).paddingLeft)) {
+        const top = scrollY;
+        location.replace("#" + target.id);
+        scrollTo(0, top);
+      }
+    });
+  });
+
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const announce = () => document.dispatchEvent(new Event("driftpress:theme"));
+  dark.addEventListener("change", announce);
+  dp.actions.theme = () => {
+    const system = dark.matches ? "dark" : "light";
+    const theme = (html.dataset.theme ?? system) === "dark" ? "light" : "dark";
+    // Choosing the system's own theme goes back to following the system.
+    if (theme === system) delete html.dataset.theme;
+    else html.dataset.theme = theme;
+    try {
+      localStorage.setItem("driftpress-theme", html.dataset.theme ?? "");
+    } catch {
+      // The choice then lasts for this page only.
+    }
+    announce();
+  };
+
+  dp.actions.print = () => print();
+  dp.actions["copy-block"] = button => dp.copy(button.parentElement.querySelector("pre").textContent, button);
+  addEventListener("popstate", () => document.querySelector("[popover]:popover-open")?.hidePopover());
+})(window.driftpress);
