@@ -1,5 +1,5 @@
 // The live preview's side in the browser. Only `driftpress serve` adds it to
-// pages: it reloads them in place, and shows errors and out-of-date numbers.
+// pages: it keeps them up to date, and shows errors and out-of-date numbers.
 (() => {
   "use strict";
 
@@ -45,11 +45,13 @@
   const host = element(name, {});
   host.attachShadow({ mode: "open" }).append(element("style", {}, styles), overlay, banner);
 
-  function show({ version, error, stale }) {
-    if (version !== script.dataset.version) {
-      reload();
-      return;
-    }
+  // Statuses are handled one at a time, in order.
+  let queue = Promise.resolve();
+  function receive(status) {
+    queue = queue.then(() => refresh(status)).then(() => show(status), reload);
+  }
+
+  function show({ error, stale }) {
     if (error !== errorText.textContent) {
       errorText.textContent = error;
       overlay.hidden = !error;
@@ -63,6 +65,75 @@
     if (!host.isConnected) document.documentElement.append(host);
   }
 
+  // A reload costs the browser more time than a render costs us, and redraws
+  // every figure. So an edit to prose is patched into the open page, by
+  // comparing the page as it was served with the page as it is served now.
+  // Whatever cannot be patched with certainty throws, and the page reloads.
+  let version = script.dataset.version;
+  let served = fetchPage(version).catch(() => null);
+
+  async function refresh(status) {
+    if (status.version === version) return;
+    require(status.previous === version);
+    const [before, after] = await Promise.all([served, fetchPage(status.version)]);
+    patch(before.documentElement, after.documentElement, document.documentElement);
+    [version, served] = [status.version, after];
+
+    const loaded = performance.getEntriesByType("resource").map((entry) => decodeURIComponent(new URL(entry.name).pathname));
+    require(!status.changed.some((file) => !file.endsWith(".html") && loaded.includes("/" + file)));
+  }
+  performance.setResourceTimingBufferSize(1e6); // a full list would forget what the page has loaded
+
+  function require(condition) {
+    if (!condition) throw new Error("the page must reload");
+  }
+
+  async function fetchPage(expected) {
+    const response = await fetch(location.href);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const ours = page.querySelector(`script[src="${script.getAttribute("src")}"]`);
+    require(ours.dataset.version === expected);
+    delete ours.dataset.version;
+    return page;
+  }
+
+  // Nodes that no script is expected to draw, typeset or run.
+  const plain = "p, em, strong, del, code, a, br, sub, sup, ul, ol, li, blockquote, hr, meta[name], meta[property]";
+  const isProse = (node) => !(node instanceof Element) || (node.matches(plain) && [...node.childNodes].every(isProse));
+
+  // Makes in live the change that turns before into after.
+  function patch(before, after, live) {
+    const sameTag = (a, b) => a.cloneNode().isEqualNode(b.cloneNode());
+    require(sameTag(before, after) && live.nodeName === before.nodeName && !live.matches("script, template, textarea"));
+
+    const [was, next, now] = [before, after, live].map((node) => [...node.childNodes]);
+    let start = 0;
+    while (was[start]?.isEqualNode(next[start] ?? null)) start++;
+    while (Math.min(was.length, next.length) > start && was.at(-1).isEqualNode(next.at(-1))) {
+      was.pop();
+      next.pop();
+    }
+
+    // Replaces was[from:to], provided that no script has touched it.
+    const replace = (from, to, nodes) => {
+      require(was.slice(from, to).every((node, i) => isProse(node) && node.isEqualNode(now[from + i])) && nodes.every(isProse));
+      const copies = new DocumentFragment();
+      copies.append(...nodes.map((node) => document.importNode(node, true)));
+      live.insertBefore(copies, now[to] ?? null);
+      now.slice(from, to).forEach((node) => node.remove());
+    };
+    require(was.every((node, i) => node.nodeName === now[i]?.nodeName));
+    if (was.length !== next.length) {
+      replace(start, was.length, next.slice(start));
+      return;
+    }
+    for (let i = start; i < was.length; i++) {
+      if (was[i].isEqualNode(next[i])) continue;
+      if (was[i] instanceof Element && sameTag(was[i], next[i])) patch(was[i], next[i], now[i]);
+      else replace(i, i + 1, [next[i]]);
+    }
+  }
+
   let reloading = false;
   function reload() {
     if (reloading) return;
@@ -71,8 +142,8 @@
     location.reload();
   }
 
-  // Browsers restore the position too, but only after a visible jump, and a
-  // fragment in the address can win over it.
+  // Browsers differ in when they restore the position, and in whether a
+  // fragment in the address wins over it.
   const saved = JSON.parse(sessionStorage.getItem(name));
   sessionStorage.removeItem(name);
   if (saved?.url === location.href) {
@@ -89,7 +160,7 @@
     const leaving = new AbortController();
     let latest;
     tabs.onmessage = ({ data }) => {
-      if (data !== "hello") show(data);
+      if (data !== "hello") receive(data);
       else if (latest) tabs.postMessage(latest);
     };
     tabs.postMessage("hello");
@@ -99,7 +170,7 @@
       events.onmessage = ({ data }) => {
         latest = JSON.parse(data);
         tabs.postMessage(latest);
-        show(latest);
+        receive(latest);
       };
       // With the server stopped, what it last said is no answer for a new tab.
       events.onerror = () => (latest = undefined);

@@ -2,6 +2,7 @@ package nhanes
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -97,7 +98,7 @@ var inflaters = sync.Pool{New: func() any { return &inflater{compressed: bufio.N
 
 func (z *inflater) Read(p []byte) (int, error) {
 	n, err := z.gzip.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("the gzip data are damaged or cut short (%w)", err)
 	}
 	return n, err

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -27,7 +28,7 @@ func TestInBrowser(t *testing.T) {
 		tab.Open(p.url + "#top")
 		tab.Wait(reads("one"))
 		tab.Exec(`scrollTo(0, 1234)`)
-		p.write("content/index.md", "two")
+		p.write("content/index.md", "<div>two</div>")
 		tab.Wait(reads("two") + ` && document.readyState == "complete" && scrollY == 1234`)
 
 		p.write("content/index.md", "<b>bold</b>!")
@@ -49,6 +50,38 @@ func TestInBrowser(t *testing.T) {
 		for _, fault := range tab.TakeFaults() {
 			if !strings.Contains(fault, eventsPath) { // which was cut off by the restart
 				t.Error(fault)
+			}
+		}
+	})
+
+	t.Run("prose is patched and all else reloads", func(t *testing.T) {
+		p, tab := newProject(t, `<p>a</p><figure>f</figure>`), browser.Tab(t)
+		// Like a chart library, the site's script rewrites each figure.
+		const draw = `document.querySelectorAll("figure").forEach(f => f.innerHTML = "<i>" + f.innerHTML + "</i>");`
+		p.write("content/site.js", draw)
+		p.await("the script", func(status) bool { return strings.Contains(p.get("site.js").body, draw) })
+		tab.Open(p.url)
+		for _, c := range []struct {
+			file, text string
+			patched    bool
+		}{
+			{"index.md", `<p>b</p><figure>f</figure>`, true},
+			{"index.md", `<p>b <a href="#top">1</a> c</p><figure>f</figure>`, true},
+			{"index.md", `<p>B <a href="#end">2</a> C</p><figure>f</figure>`, true},
+			{"index.md", `<p>B <a href="#end">2</a> C</p><figure>f</figure><ul><li>new</li></ul>`, true},
+			{"index.md", `<figure>f</figure><ul><li>new</li></ul>`, true},
+			{"index.md", `<figure>g</figure><ul><li>new</li></ul>`, false},
+			{"index.md", `<figure>g</figure><figure>h</figure>`, false},
+			{"site.js", draw + `window.edited = true;`, false},
+		} {
+			tab.Wait(`document.readyState == "complete" && ` + overlay + ` && performance.getEntriesByName(location.href).length > 1`)
+			tab.Exec(`window.samePage = true`)
+			p.write("content/.new", c.text)
+			must(t, os.Rename(p.path("content/.new"), p.path("content/"+c.file)))
+			drawn := strings.NewReplacer("<figure>", "<figure><i>", "</figure>", "</i></figure>").Replace(c.text)
+			tab.Wait(fmt.Sprintf(`window.edited || document.querySelector("main").innerHTML == %q`, drawn))
+			if patched := browsertest.Eval[bool](tab, `!!window.samePage`); patched != c.patched {
+				t.Errorf("%s: patched = %v", c.text, patched)
 			}
 		}
 	})
@@ -84,20 +117,29 @@ func TestInBrowser(t *testing.T) {
 	})
 }
 
-// BenchmarkSave measures from a save to the reloaded page, apart from rendering.
+// BenchmarkSave measures from a save to the page that shows it, apart from rendering.
 func BenchmarkSave(b *testing.B) {
-	p, tab := newProject(b, "start"), browsertest.Start(b).Tab(b)
-	tab.Open(p.url)
-	tab.Wait(reads("start"))
-	total := 0.0
-	for i := 0; b.Loop(); i++ {
-		saved := time.Now()
-		p.write("content/index.md", fmt.Sprint(i))
-		time.Sleep(200 * time.Millisecond) // asking the browser meanwhile would slow it
-		tab.Wait(reads(fmt.Sprint(i)) + ` && document.readyState == "complete"`)
-		loaded := browsertest.Eval[float64](tab, `performance.timeOrigin + performance.getEntriesByType("navigation")[0].loadEventStart`)
-		total += loaded - float64(saved.UnixMicro())/1000
+	browser := browsertest.Start(b)
+	for name, c := range map[string]struct{ text, shownAt string }{
+		"patch":  {"<p>%d</p>", `window.paintedAt`},
+		"reload": {`<h1 id="h%[1]d">%[1]d</h1>`, `performance.getEntriesByType("navigation")[0].loadEventStart`},
+	} {
+		b.Run(name, func(b *testing.B) {
+			p, tab := newProject(b, "<p>start</p>"), browser.Tab(b)
+			tab.Open(p.url)
+			tab.Wait(reads("start"))
+			tab.Exec(`new MutationObserver(() => requestAnimationFrame(() => window.paintedAt = performance.now()))
+				.observe(document.body, {subtree: true, childList: true})`)
+			total := 0.0
+			for i := 0; b.Loop(); i++ {
+				saved := time.Now()
+				p.write("content/index.md", fmt.Sprintf(c.text, i))
+				time.Sleep(300 * time.Millisecond) // asking the browser meanwhile would slow it
+				tab.Wait(reads(fmt.Sprint(i)) + ` && ` + c.shownAt)
+				total += browsertest.Eval[float64](tab, `performance.timeOrigin + `+c.shownAt) - float64(saved.UnixMicro())/1000
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(total/float64(b.N), "ms/save")
+		})
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(total/float64(b.N), "ms/save")
 }

@@ -13,9 +13,11 @@ import (
 
 // A status is what open pages are told.
 type status struct {
-	Version string   `json:"version"` // of the files; a page from any other reloads
-	Error   string   `json:"error"`   // of the latest render
-	Stale   []string `json:"stale"`   // inputs of the analysis that have changed
+	Version  string   `json:"version"`  // of the files
+	Previous string   `json:"previous"` // the version before it
+	Changed  []string `json:"changed"`  // the files that differ between those two
+	Error    string   `json:"error"`    // of the latest render
+	Stale    []string `json:"stale"`    // inputs of the analysis that have changed
 }
 
 // A moment is the site and its status at one time. It is never modified.
@@ -55,7 +57,7 @@ func (p *preview) update(change func(*moment)) {
 	p.current.over = make(chan struct{})
 }
 
-// render reports whether it succeeded. Pages reload only if a file differs.
+// render reports whether it succeeded. The version moves only if a file differs.
 func (p *preview) render() bool {
 	p.calling.Lock()
 	files, err := p.options.Render()
@@ -66,12 +68,29 @@ func (p *preview) render() bool {
 		return false
 	}
 	p.update(func(m *moment) {
-		if !maps.EqualFunc(m.files, files, bytes.Equal) {
-			m.Version = rand.Text()
+		if changed := differing(m.files, files, bytes.Equal); changed != nil {
+			m.Previous, m.Version, m.Changed = m.Version, rand.Text(), changed
 		}
 		m.files, m.Error = maps.Clone(files), ""
 	})
 	return true
+}
+
+// differing returns, in order, the keys that were added, removed or changed.
+func differing[V any](before, after map[string]V, equal func(V, V) bool) []string {
+	var keys []string
+	for key, old := range before {
+		if current, kept := after[key]; !kept || !equal(old, current) {
+			keys = append(keys, key)
+		}
+	}
+	for key := range after {
+		if _, existed := before[key]; !existed {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 func (p *preview) renderAgain() {

@@ -1,6 +1,6 @@
 // Package serve is the live preview: it serves a site from memory on the
-// loopback interface, renders it again when its sources change, and has open
-// pages reload.
+// loopback interface, renders it again when its sources change, and brings open
+// pages up to date.
 //
 // It knows nothing of rendering or of the analysis. It never serves a file from
 // disk, so it cannot expose one.

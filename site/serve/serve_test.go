@@ -65,8 +65,9 @@ func (p *project) render() (map[string][]byte, error) {
 		return nil, errors.New("index.md:1:2: unknown key\n  " + text)
 	}
 	page := []byte(`<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'self' data:; style-src 'unsafe-inline'">` +
-		`<link rel="icon" href="data:,"><body style="height:5000px"><main id="top">` + text + `</main></body>`)
-	return map[string][]byte{"index.html": page, "paper/index.html": page, "site.js": []byte("// big")}, nil
+		`<link rel="icon" href="data:,"><body style="height:5000px"><main id="top">` + text + `</main><script src="/site.js"></script></body>`)
+	script, _ := os.ReadFile(p.path("content/site.js"))
+	return map[string][]byte{"index.html": page, "paper/index.html": page, "site.js": append(script, "// big"...)}, nil
 }
 
 func (p *project) start(addr string) {
@@ -76,10 +77,12 @@ func (p *project) start(addr string) {
 		done <- Run(ctx, Options{
 			Addr:   addr,
 			Render: p.render,
-			Slow:   func(name string) ([]byte, bool) { return []byte(`<link rel="icon" href="data:,"><body>whole</body>`), name == "offline.html" },
-			Watch:  []string{p.path("content"), p.path("templates")},
-			Stale:  []string{p.path("analysis"), p.path("data")},
-			Ready:  func(url string) { ready <- url },
+			Slow: func(name string) ([]byte, bool) {
+				return []byte(`<link rel="icon" href="data:,"><body>whole</body>`), name == "offline.html"
+			},
+			Watch: []string{p.path("content"), p.path("templates")},
+			Stale: []string{p.path("analysis"), p.path("data")},
+			Ready: func(url string) { ready <- url },
 		})
 	}()
 	select {

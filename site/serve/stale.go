@@ -1,12 +1,12 @@
 package serve
 
 import (
+	"cmp"
 	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -52,18 +52,10 @@ func hashFile(path string, buffer []byte) (uint64, error) {
 
 // differences names the files that were changed, added or removed.
 func (before fingerprints) differences(after fingerprints) []string {
-	var names []string
-	for path, f := range before {
-		if after[path] != f {
-			names = append(names, f.shown)
-		}
+	names := differing(before, after, func(a, b fingerprint) bool { return a == b })
+	for i, path := range names {
+		names[i] = cmp.Or(before[path].shown, after[path].shown)
 	}
-	for path, f := range after {
-		if _, existed := before[path]; !existed {
-			names = append(names, f.shown)
-		}
-	}
-	slices.Sort(names)
 	return names
 }
 

@@ -116,7 +116,11 @@ func (w *watcher) each(ctx context.Context, settle time.Duration, matters func(p
 			if matters(path) {
 				quiet.Reset(settle)
 			}
-		case <-w.notify.Errors: // events were lost, so anything may have changed
+		case err := <-w.notify.Errors:
+			if errors.Is(err, fs.ErrNotExist) { // a file that came and went
+				continue
+			}
+			// Events may have been lost, so anything may have changed.
 			for _, root := range w.roots {
 				if err := w.addTree(root); err != nil {
 					return err

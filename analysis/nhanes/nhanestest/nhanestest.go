@@ -95,7 +95,7 @@ func table(names ...string) (t Columns) {
 
 // add appends a row, ignoring any values beyond the last column.
 func (t *Columns) add(values ...float64) {
-	for i, c := range t.Columns {
-		t.Columns[i].Numbers = append(c.Numbers, values[i])
+	for i := range t.Columns {
+		t.Columns[i].Numbers = append(t.Columns[i].Numbers, values[i])
 	}
 }
