@@ -1,14 +1,178 @@
 // Package manuscript turns Markdown that quotes a ledger into a page.
+//
+// The work has three stages. [Parse] builds goldmark's tree and finds the
+// faults that need no ledger, typed numbers among them. [Document.Render]
+// resolves the tree into pieces, looking values up and numbering exhibits and
+// citations, and then writes the pieces as HTML, Markdown and plain text at
+// once. Writing comes last so that a reference may point forward.
+//
+// Each feature of the syntax has one file, with its node, parser and output.
+// The package reads no files, and knows no other page, no layout and no
+// statistics.
 package manuscript
 
 import (
+	"bytes"
+	"fmt"
 	"html/template"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/problem"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
+// Limits that keep a runaway manuscript from stalling a build.
+const (
+	maxBytes    = 2 << 20
+	maxDepth    = 64
+	maxRepeats  = 100_000
+	maxProblems = 1000
+)
+
+// A Document is a parsed manuscript. It is read-only and safe to share.
+type Document struct {
+	report
+	path  string
+	front frontMatter
+	body  *fragment
+	notes map[string]noteDefinition
+	// demoted is set when sections start at #, the level of the page's title.
+	demoted bool
+}
+
+// Parse reads a manuscript. Messages call it name, and path is its place in
+// the content folder, such as "papers/drift.md". Faults surface in each page
+// that [Document.Render] returns.
+func Parse(name, path string, text []byte) *Document {
+	d := &Document{report: newReport(name, text), path: path, notes: map[string]noteDefinition{}}
+	d.front.layout = layouts[0]
+	if !d.readable() {
+		return d
+	}
+	if len(d.text) > maxBytes {
+		d.fail(0, "a manuscript may hold at most %d MiB; split it into pages", maxBytes>>20)
+		return d
+	}
+	start := d.readFrontMatter()
+	d.body = d.parse(blockSyntax, d.text[start:], func(i int) int { return start + i })
+	return d
+}
+
+// A Variant is one of the pages that a document makes.
+type Variant struct {
+	// Path starts at the top of the site, such as "papers/drift.html".
+	Path     string
+	Bindings quote.Bindings
+}
+
+// Variants applies the front matter's each, when and unless. A document that
+// makes no page returns its faults here, so that they are still reported.
+func (d *Document) Variants(ledger *trace.Ledger) ([]Variant, problem.List) {
+	repeats, err := d.front.selection.Expand(ledger, nil)
+	if err != nil {
+		return nil, append(slices.Clone(d.problems), d.problem(d.front.selectionAt, err.Error()))
+	}
+	if len(repeats) == 0 {
+		return nil, slices.Clone(d.problems)
+	}
+	variants := make([]Variant, len(repeats))
+	for i, bindings := range repeats {
+		stem := strings.TrimSuffix(d.path, path.Ext(d.path))
+		for _, binding := range bindings {
+			stem += "-" + binding.Level.Key
+		}
+		variants[i] = Variant{stem + ".html", bindings}
+	}
+	return variants, nil
+}
+
+// Options are what all pages of a site share.
+type Options struct {
+	Ledger *trace.Ledger
+	// Bibliography may be nil.
+	Bibliography *Bibliography
+	// Templates defines "exhibit", the frame of a table or figure.
+	Templates *template.Template
+	// Draft marks a false claim instead of failing on it.
+	Draft bool
+	// URL is the site's public address, if known. The Markdown export uses it
+	// for links to other pages.
+	URL string
+	// Notice is plain text that opens the Markdown export, such as the warning
+	// that a parameter was changed.
+	Notice string
+	// Reserved lists the ids that the page's layout uses.
+	Reserved []string
+}
+
+// Render resolves the document as one of its variants. It may run concurrently.
+func (d *Document) Render(variant Variant, options Options) *Page {
+	b := newBuild(d, variant, options)
+	top := scope{build: b, bindings: variant.Bindings}
+	title, subtitle := top.line(d.front.title), top.line(d.front.subtitle)
+	abstract, body := top.blocks(d.front.abstract), top.blocks(d.body)
+
+	for _, check := range b.checks {
+		check()
+	}
+
+	meta := d.front.meta(top)
+	head, sub := b.writeTitle(title), b.writeTitle(subtitle)
+	meta.Title, meta.Subtitle = head.rich(), sub.rich()
+	summary := b.writeAbstract(abstract, &meta)
+	if meta.ShortTitle == "" {
+		meta.ShortTitle = meta.Title.Text
+	}
+	w := b.write(sequence(body, b.writeEndMatter))
+
+	page := b.page
+	page.Meta, page.Body = meta, template.HTML(w.html)
+	page.Markdown = slices.Concat(titleBlock(meta, head, sub, summary), b.notice(), w.markdown)
+	page.Problems = slices.Concat(d.problems, b.problems)
+	return page
+}
+
+// writeTitle writes a title or subtitle, which is a passage only if it quotes
+// the ledger.
+func (b *build) writeTitle(title piece) *writer {
+	w := b.write(title)
+	if len(w.values)+len(w.claims) > 0 {
+		w.passage(headingKind, "", 0, len(w.plain))
+	}
+	return w
+}
+
+func (b *build) writeAbstract(abstract piece, meta *Meta) *writer {
+	first := len(b.page.Passages)
+	b.section = "Abstract"
+	w := b.write(abstract)
+	b.section = ""
+	var sentences []string
+	for _, passage := range b.page.Passages[first:] {
+		sentences = append(sentences, passage.Text)
+	}
+	meta.Abstract = Rich{template.HTML(w.html), strings.Join(sentences, " ")}
+	if meta.Description == "" && len(sentences) > 0 {
+		meta.Description = sentences[0]
+	}
+	return w
+}
+
+func (b *build) writeEndMatter(w *writer) {
+	if len(b.cited) > 0 && !b.referencesPlaced {
+		if !w.afterHeading() {
+			w.heading(2, attributes{}, words("References"))
+		}
+		w.references()
+	}
+	w.footnotes()
+}
+
+// A file is an author's text, with no byte-order mark and with LF line ends.
 type file struct {
 	name string
 	text []byte
@@ -18,50 +182,34 @@ func (f *file) problem(offset int, message string) problem.Problem {
 	return problem.At(f.name, f.text, offset, message)
 }
 
-// A Document is a parsed manuscript. It is read-only and safe to share.
-type Document struct{}
-
-// Parse reads a manuscript.
-func Parse(name, path string, text []byte) *Document { return &Document{} }
-
-// A Variant is one of the pages that a document makes.
-type Variant struct {
-	Path     string
-	Bindings quote.Bindings
+// A report gathers the faults of one file.
+type report struct {
+	*file
+	problems problem.List
 }
 
-// Variants applies the front matter's each, when and unless.
-func (d *Document) Variants(ledger *trace.Ledger) ([]Variant, problem.List) { return nil, nil }
-
-// Options are what all pages of a site share.
-type Options struct {
-	Ledger       *trace.Ledger
-	Bibliography *Bibliography
-	Templates    *template.Template
-	Draft        bool
-	URL          string
-	Reserved     []string
+func newReport(name string, text []byte) report {
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	return report{file: &file{name, text}}
 }
 
-// Render resolves the document as one of its variants.
-func (d *Document) Render(variant Variant, options Options) *Page { return &Page{} }
-
-// A Bibliography holds the works that manuscripts can cite.
-type Bibliography struct{}
-
-// ParseBibliography reads CSL JSON or CSL YAML.
-func ParseBibliography(name string, text []byte) (*Bibliography, problem.List) {
-	return &Bibliography{}, nil
+func (r *report) fail(offset int, format string, args ...any) {
+	if len(r.problems) < maxProblems {
+		r.problems = append(r.problems, r.problem(offset, fmt.Sprintf(format, args...)))
+	}
 }
 
-// Opaque stands in checked text for anything that was not typed as prose.
-const Opaque = "\uFFFC"
-
-// A Typed is a number that was typed, at a byte offset of the checked text.
-type Typed struct {
-	Offset int
-	Text   string
+// readable reports whether the file is UTF-8 text, and says where it is not.
+func (r *report) readable() bool {
+	if utf8.Valid(r.text) && bytes.IndexByte(r.text, 0) < 0 {
+		return true
+	}
+	at := bytes.IndexFunc(r.text, func(c rune) bool { return c == utf8.RuneError || c == 0 })
+	r.fail(at, "this file is not UTF-8 text; save it as UTF-8")
+	r.problems[len(r.problems)-1].Excerpt = ""
+	return false
 }
-
-// TypedNumbers returns the numbers of plain text that ought to be traced.
-func TypedNumbers(text string, literals []string) []Typed { return nil }

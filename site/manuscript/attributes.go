@@ -1,0 +1,137 @@
+package manuscript
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+)
+
+// attributes are pandoc's {#id .class name=value}.
+type attributes struct {
+	pos      int
+	id       string
+	classes  []string
+	settings []setting
+}
+
+type setting struct {
+	name, value string
+	pos         int
+}
+
+var attributePattern = regexp.MustCompile(`^(?:([#.])([^\s"'=]+)|([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))|-)(?:\s+|$)`)
+
+// readAttributes reads what stands between the braces, starting at pos.
+func (p parsing) readAttributes(list string, pos int) attributes {
+	a := attributes{pos: pos}
+	for rest := strings.TrimLeft(list, " \t\n"); rest != ""; {
+		at := pos + len(list) - len(rest)
+		m := attributePattern.FindStringSubmatch(rest)
+		switch {
+		case m == nil:
+			p.fail(at, "cannot read %q; write name=value, #id or .class, with spaces between", strings.TrimSpace(rest))
+			return a
+		case m[1] == "#":
+			a.id = m[2]
+		case m[1] == ".":
+			a.classes = append(a.classes, m[2])
+		case m[3] == "": // pandoc's {-} asks for no section number, and there is none
+		case a.get(m[3]).name != "":
+			p.fail(at, "%s is given twice", m[3])
+		case m[4]+m[5]+m[6] == "":
+			p.fail(at, "%s needs a value", m[3])
+		default:
+			a.settings = append(a.settings, setting{m[3], m[4] + m[5] + m[6], at})
+		}
+		rest = rest[len(m[0]):]
+	}
+	return a
+}
+
+func (a attributes) get(name string) setting {
+	for _, s := range a.settings {
+		if s.name == name {
+			return s
+		}
+	}
+	return setting{}
+}
+
+func (a attributes) class(first ...string) string {
+	return strings.Join(append(first, a.classes...), " ")
+}
+
+// allow reports each setting that has none of the given names.
+func (p parsing) allow(a attributes, names ...string) {
+	for _, s := range a.settings {
+		if !slices.Contains(names, s.name) {
+			p.fail(s.pos, "%v", trace.Unknown("attribute", s.name, names))
+		}
+	}
+}
+
+// An attributeNode is a list in running text, until attach finds its owner.
+type attributeNode struct {
+	inlineNode
+	attributes attributes
+}
+
+func parseAttributeList(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	list := braced(block)
+	if list == nil {
+		return nil
+	}
+	_, afterImage := parent.LastChild().(*ast.Image)
+	if !afterImage && list[1] != '#' && list[1] != '.' && string(list) != "{-}" || strings.HasPrefix(string(list), "{..") {
+		return nil
+	}
+	_, segment := block.PeekLine()
+	block.Advance(len(list))
+	return &attributeNode{attributes: parsingOf(pc).readAttributes(string(list[1:len(list)-1]), segment.Start+1)}
+}
+
+// attach gives a list to the image, link or equation before it, or to the
+// heading or table caption that it ends.
+func (p parsing) attach(n *attributeNode) {
+	parent, before := n.Parent(), n.PreviousSibling()
+	last := n.NextSibling() == nil || n.NextSibling() == parent.LastChild() && p.blank(n.NextSibling())
+	parent.RemoveChild(parent, n)
+	if t, ok := before.(*ast.Text); ok && last {
+		t.Segment = t.Segment.TrimRightSpace(p.source)
+	}
+	owner := before
+	for p.blank(owner) {
+		owner = owner.PreviousSibling()
+	}
+	_, image := before.(*ast.Image)
+	_, link := before.(*ast.Link)
+	_, heading := parent.(*ast.Heading)
+	_, caption := parent.(*captionNode)
+	switch math, _ := owner.(*mathNode); {
+	case image:
+		p.allow(n.attributes, "width", "fig-alt")
+		p.attributes[before] = n.attributes
+		return
+	case link:
+	case math != nil && math.display:
+	case last && (heading || caption):
+		owner = parent
+	default:
+		p.fail(n.Pos(), `these attributes belong to nothing; they follow a [span], a heading, a link, an image or an equation (for a plain brace, write \{)`)
+		return
+	}
+	p.allow(n.attributes)
+	p.attributes[owner] = n.attributes
+}
+
+// blank reports whether n is text of the source that prints as space at most.
+func (p parsing) blank(n ast.Node) bool {
+	t, ok := n.(*ast.Text)
+	return ok && strings.TrimSpace(string(t.Segment.Value(p.source))) == ""
+}

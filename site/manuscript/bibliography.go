@@ -1,0 +1,224 @@
+package manuscript
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml/ast"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/problem"
+)
+
+// A Bibliography holds the works that manuscripts can cite. It is read-only.
+type Bibliography struct {
+	works map[string]*work
+}
+
+// A work has the fields of CSL that a reference list prints.
+type work struct {
+	ID           cslText  `json:"id"`
+	CitationKey  cslText  `json:"citation-key"`
+	Note         cslText  `json:"note"`
+	Type         cslText  `json:"type"`
+	Title        cslText  `json:"title"`
+	Author       []person `json:"author"`
+	Editor       []person `json:"editor"`
+	Container    cslText  `json:"container-title"`
+	Short        cslText  `json:"container-title-short"`
+	Abbreviation cslText  `json:"journalAbbreviation"`
+	Volume       cslText  `json:"volume"`
+	Issue        cslText  `json:"issue"`
+	Page         cslText  `json:"page"`
+	Number       cslText  `json:"number"`
+	Edition      cslText  `json:"edition"`
+	Genre        cslText  `json:"genre"`
+	Version      cslText  `json:"version"`
+	Publisher    cslText  `json:"publisher"`
+	Place        cslText  `json:"publisher-place"`
+	Issued       cslDate  `json:"issued"`
+	Accessed     cslDate  `json:"accessed"`
+	DOI          cslText  `json:"DOI"`
+	URL          cslText  `json:"URL"`
+}
+
+type person struct {
+	Family   cslText `json:"family"`
+	Given    cslText `json:"given"`
+	Literal  cslText `json:"literal"`
+	Particle cslText `json:"non-dropping-particle"`
+	Dropping cslText `json:"dropping-particle"`
+	Suffix   cslText `json:"suffix"`
+}
+
+// cslText is a string or a number, without the tags that Zotero puts in titles.
+type cslText string
+
+var cslTag = regexp.MustCompile(`</?(?:i|b|em|sub|sup|sc|span)(?: [^<>]*)?>`)
+
+func (t *cslText) UnmarshalJSON(data []byte) error {
+	var s string
+	if data[0] == '-' || isDigit(data[0]) {
+		s = string(data)
+	} else if err := json.Unmarshal(data, &s); err != nil {
+		return err
+	}
+	*t = cslText(strings.Join(strings.Fields(cslTag.ReplaceAllString(s, "")), " "))
+	return nil
+}
+
+// A cslDate is a year, month and day, as far as they are known, or else words.
+type cslDate struct {
+	parts []cslText
+	words cslText
+}
+
+// UnmarshalJSON reads CSL's date-parts, pandoc's "2017-03-01", and the list of
+// {year, month, day} that Better BibTeX writes.
+func (d *cslDate) UnmarshalJSON(data []byte) (err error) {
+	var form struct {
+		Parts                          [][]cslText `json:"date-parts"`
+		Year, Month, Day, Raw, Literal cslText
+	}
+	switch data[0] {
+	case '[':
+		var list []cslDate
+		if err = json.Unmarshal(data, &list); len(list) > 0 {
+			*d = list[0]
+		}
+		return err
+	case '{':
+		err = json.Unmarshal(data, &form)
+	default:
+		err = json.Unmarshal(data, &form.Raw)
+	}
+	d.words = cmp.Or(form.Literal, form.Raw)
+	if date, ok := parseDate(string(d.words)); ok {
+		for part := range strings.SplitSeq(date.ISO, "-") {
+			d.parts = append(d.parts, cslText(part))
+		}
+	} else if len(form.Parts) > 0 {
+		d.parts = form.Parts[0]
+	} else if form.Year != "" {
+		d.parts = []cslText{form.Year, form.Month, form.Day}
+	}
+	return err
+}
+
+// ParseBibliography reads CSL JSON or, unless name ends in .json, CSL YAML.
+// The result holds the sound entries even when there are problems.
+func ParseBibliography(name string, text []byte) (*Bibliography, problem.List) {
+	b, r := &Bibliography{works: map[string]*work{}}, newReport(name, text)
+	switch extension := strings.ToLower(path.Ext(name)); {
+	case extension == ".bib" || extension == ".ris":
+		r.fail(0, "a bibliography must be CSL JSON or CSL YAML; export it so from Zotero, or convert it with pandoc -t csljson")
+	case !r.readable():
+	case extension == ".json":
+		b.readJSON(&r)
+	default:
+		b.readYAML(&r)
+	}
+	return b, r.problems
+}
+
+func (b *Bibliography) readJSON(r *report) {
+	var entries []json.RawMessage
+	err := json.Unmarshal(r.text, &entries)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		r.fail(int(syntax.Offset)-1, "invalid JSON: %v", err)
+	} else if err != nil {
+		r.fail(0, "CSL JSON is a list of works, in square brackets")
+	}
+	offset := 0
+	for _, entry := range entries {
+		offset += bytes.Index(r.text[offset:], entry)
+		b.add(r, entry, offset)
+		offset += len(entry)
+	}
+}
+
+func (b *Bibliography) readYAML(r *report) {
+	y := r.readYAML(0, len(r.text))
+	list := y.root
+	if _, ok := list.(*ast.MappingNode); ok {
+		list = nil
+		y.fields(y.root, []string{"references", "nocite"}, func(name string, value ast.Node) {
+			if name == "references" {
+				list = value
+			}
+		})
+	}
+	for _, entry := range items(list) {
+		b.add(r, y.appendJSON(nil, entry), y.place(entry))
+	}
+}
+
+// appendJSON writes a node with every scalar as text, so that one decoder
+// serves both formats.
+func (y yamlReader) appendJSON(out []byte, n ast.Node) []byte {
+	switch n := n.(type) {
+	case nil, *ast.NullNode:
+		return append(out, "null"...)
+	case *ast.MappingNode:
+		out = append(out, '{')
+		for _, entry := range n.Values {
+			out = append(y.appendJSON(append(y.appendJSON(out, entry.Key), ':'), entry.Value), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	case *ast.SequenceNode:
+		out = append(out, '[')
+		for _, item := range n.Values {
+			out = append(y.appendJSON(out, item), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	}
+	quoted, _ := json.Marshal(y.string(n)) // a string always encodes
+	return append(out, quoted...)
+}
+
+// notedKey finds the key that older versions of Zotero keep in the Extra field.
+var notedKey = regexp.MustCompile(`(?i)citation key: (\S+)`)
+
+func (b *Bibliography) add(r *report, entry []byte, offset int) {
+	w := &work{}
+	if err := json.Unmarshal(entry, w); err != nil {
+		what := "this entry"
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+			what = "the field " + strconv.Quote(mismatch.Field)
+		}
+		r.fail(offset, "%s is not in the form that CSL gives it; names are a list of {family, given} or {literal}, and most fields are text", what)
+		return
+	}
+	keys := []string{string(w.ID), string(w.CitationKey)}
+	if m := notedKey.FindStringSubmatch(string(w.Note)); m != nil {
+		keys = append(keys, m[1])
+	}
+	if keys = slices.DeleteFunc(distinct(keys), func(key string) bool { return key == "" }); len(keys) == 0 {
+		r.fail(offset, "this entry has no id, so nothing can cite it")
+	}
+	for _, key := range keys {
+		if b.works[key] != nil {
+			r.fail(offset, "the id %q is used twice; rename one", key)
+		}
+		b.works[key] = w
+	}
+}
+
+func (b *Bibliography) find(key string) (*work, error) {
+	if b == nil || len(b.works) == 0 {
+		return nil, fmt.Errorf(`unknown citation %q: the site has no bibliography (for a plain at sign, write \@)`, key)
+	}
+	if w := b.works[key]; w != nil {
+		return w, nil
+	}
+	return nil, trace.Unknown("citation", key, slices.Collect(maps.Keys(b.works)))
+}

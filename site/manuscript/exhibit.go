@@ -1,0 +1,144 @@
+package manuscript
+
+import (
+	"html/template"
+	"net/url"
+	"regexp"
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/driftpress/driftpress/site/figure"
+)
+
+// An exhibitNode is a fenced table or figure block. Package figure reads and
+// draws it; numbering, caption and note are the manuscript's.
+type exhibitNode struct {
+	blockNode
+	block *figure.Block
+	// at turns an offset in the YAML into a position of the fragment.
+	at            func(int) int
+	caption, note *fragment
+	literals      []string
+}
+
+var variablePattern = regexp.MustCompile(`\{[\w-]+\}`)
+
+// prepareExhibit replaces a fenced block that describes an exhibit.
+func (p parsing) prepareExhibit(fence *ast.FencedCodeBlock) {
+	kind := figure.Kind(strings.Trim(string(fence.Language(p.source)), "{.}"))
+	if kind != figure.Table && kind != figure.Figure {
+		return
+	}
+	// The lines need not adjoin in the source, as in a list.
+	var yaml []byte
+	starts, positions := []int{0}, []int{fence.Pos()}
+	for i := range fence.Lines().Len() {
+		line := fence.Lines().At(i)
+		starts, positions = append(starts, len(yaml)), append(positions, line.Start-line.Padding)
+		yaml = append(yaml, line.Value(p.source)...)
+	}
+	n := &exhibitNode{at: func(offset int) int {
+		line := max(0, sort.SearchInts(starts, offset+1)-1)
+		return positions[line] + offset - starts[line]
+	}}
+	fence.Parent().ReplaceChild(fence.Parent(), fence, n)
+
+	var faults []figure.Fault
+	n.block, faults = figure.Parse(kind, yaml)
+	for _, fault := range faults {
+		p.fail(n.at(fault.Offset), "%s", fault.Message)
+	}
+	if n.block == nil {
+		return
+	}
+	markdown := func(t figure.Text) *fragment {
+		return p.document.parseLine(field{t.Value, func(i int) int { return p.at(n.at(t.At(i))) }})
+	}
+	n.caption, n.note = markdown(n.block.Caption), markdown(n.block.Note)
+	for _, label := range n.block.Labels {
+		n.literals = append(n.literals, p.document.checkPlain(field{label.Value, func(i int) int { return p.at(n.at(label.At(i))) }})...)
+	}
+}
+
+// checkPlain runs the typed-number check on a field that is not Markdown, and
+// returns the declared literals that it uses.
+func (d *Document) checkPlain(f field) (used []string) {
+	text := variablePattern.ReplaceAllStringFunc(f.value, func(name string) string {
+		return Opaque + strings.Repeat(" ", len(name)-len(Opaque))
+	})
+	literals := findLiterals(text, d.front.literals)
+	for _, literal := range literals {
+		used = append(used, text[literal.start:literal.end])
+	}
+	for _, typed := range typedNumbers(text, literals) {
+		d.fail(f.at(typed.Offset), "%q is typed, not traced; take it from the ledger, or list it under literals in the front matter", typed.Text)
+	}
+	return used
+}
+
+func (n *exhibitNode) resolve(s scope) piece {
+	if n.block == nil {
+		return nothing
+	}
+	exhibit, faults := n.block.Resolve(s.Ledger, s.bindings)
+	for _, fault := range faults {
+		s.fail(n.at(fault.Offset), "%s", fault.Message)
+	}
+	// A faulty exhibit keeps its label, so that references to it add no faults.
+	if exhibit.Empty && len(faults) == 0 && len(s.document.problems) == 0 {
+		return nothing
+	}
+	id, word := s.declareID(attributes{id: exhibit.ID, pos: n.at(n.block.ID.Offset)}), "Table"
+	if exhibit.Kind == figure.Figure {
+		s.page.HasCharts, word = true, "Figure"
+	}
+	s.number(id, word)
+	for _, link := range exhibit.Links {
+		link.Href = s.address(link.Target, n.at(link.Offset), false).href
+	}
+	s.page.Traced += len(exhibit.Keys)
+	s.page.Literals = append(s.page.Literals, n.literals...)
+	caption, note := s.line(n.caption), s.line(n.note)
+	return func(w *writer) {
+		if err := w.exhibit(exhibit, id, caption, note, len(faults) == 0); err != nil {
+			s.fail(n.at(0), "%v", err)
+		}
+	}
+}
+
+func (w *writer) exhibit(exhibit *figure.Exhibit, id string, caption, note piece, sound bool) error {
+	frame := figure.Frame{
+		Templates: w.Templates, Root: w.root, Label: w.labels[id].String(),
+		Stem: "downloads/" + strings.TrimSuffix(w.path, ".html") + "/" + id,
+	}
+	legend := w.write(words(frame.Label + ". "))
+	part := func(p piece) (template.HTML, []byte) {
+		legend.html = nil
+		markdown := legend.exported(p)
+		return template.HTML(legend.html), markdown
+	}
+	var captionText, noteText []byte
+	frame.Caption, captionText = part(caption)
+	legend.text(" ")
+	frame.Note, noteText = part(note)
+	legend.passage(string(exhibit.Kind), id, 0, len(legend.plain), exhibit.Keys...)
+	if !sound || id == "" || exhibit.Empty {
+		return nil
+	}
+
+	html, files, err := exhibit.Render(frame)
+	w.tag(string(html), "\n")
+	w.page.Files = append(w.page.Files, files...)
+	if title := frame.Label + ". " + asLine(captionText); exhibit.Kind == figure.Table {
+		w.grid(exhibit.Grid(), title)
+	} else {
+		svg := url.URL{Path: w.root + frame.Stem + ".svg"}
+		w.markup("", "!["+title+destination(svg.String())+"\n\n")
+	}
+	if len(noteText) > 0 {
+		w.markup("", asParagraph(noteText))
+	}
+	return err
+}

@@ -1,0 +1,162 @@
+package manuscript
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/driftpress/driftpress/site/figure"
+)
+
+// appendEscaped adds text to pandoc's Markdown so that it is read back as text.
+func appendEscaped(markdown []byte, s string) []byte {
+	for i := range len(s) {
+		c, last := s[i], byte(0)
+		if len(markdown) > 0 {
+			last = markdown[len(markdown)-1]
+		}
+		switch c {
+		case '\\', '`', '*', '_', '{', '}', '[', ']', '<', '>', '#', '|', '$', '@', '^', '~', '&', '"', '\'', '!':
+			markdown = append(markdown, '\\')
+		case '-', '.': // runs of these become dashes and ellipses
+			if last == c {
+				markdown = append(markdown, '\\')
+			}
+		case '\n', '\r', '\t':
+			c = ' '
+		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+			// A dollar sign before a digit does not close maths.
+			if i == 0 && last == '$' && !bytes.HasSuffix(markdown, []byte(`\$`)) {
+				markdown = append(markdown, "&#"+strconv.Itoa(int(c))+";"...)
+				continue
+			}
+		}
+		markdown = append(markdown, c)
+	}
+	return markdown
+}
+
+func escaped(s string) string { return string(appendEscaped(nil, s)) }
+
+// blockMarker matches what pandoc takes for the start of a list or a caption.
+var blockMarker = regexp.MustCompile(`^(?:[-+:=%]|Table:|\(?(?:\d+|[a-zA-Z]|[ivxlcdm]+|[IVXLCDM]+)[.)])(?: |$)|^[-+:=%]`)
+
+// asParagraph keeps a line of Markdown from being read as another kind of block.
+func asParagraph(markdown []byte) string {
+	markdown = bytes.TrimSpace(markdown)
+	if marker := bytes.TrimRight(blockMarker.Find(markdown[:min(len(markdown), 24)]), " "); len(marker) > 0 {
+		last := len(marker) - 1
+		return string(markdown[:last]) + `\` + string(markdown[last:]) + "\n\n"
+	}
+	return string(markdown) + "\n\n"
+}
+
+// asLine joins the lines of a heading, a caption or a cell.
+func asLine(markdown []byte) string {
+	return strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(string(markdown), lineBreak, " "), "\n", " "))
+}
+
+// titleBlock returns the YAML from which pandoc makes a title page. Go's
+// quoted strings are YAML's too.
+func titleBlock(meta Meta, title, subtitle, abstract *writer) []byte {
+	block := []byte("---\n")
+	entry := func(name, markdown string) {
+		if markdown = strings.TrimSpace(markdown); markdown != "" {
+			block = append(strconv.AppendQuote(append(block, name...), markdown), '\n')
+		}
+	}
+	entry("title: ", asParagraph(title.markdown))
+	entry("subtitle: ", asParagraph(subtitle.markdown))
+	if len(meta.Authors) > 0 {
+		block = append(block, "author:\n"...)
+	}
+	for _, author := range meta.Authors {
+		line := author.Name
+		if len(author.Affiliations) > 0 {
+			line += " (" + strings.Join(author.Affiliations, "; ") + ")"
+		}
+		entry("  - ", asParagraph(appendEscaped(nil, line)))
+	}
+	entry("date: ", meta.Date.Text)
+	if len(meta.Keywords) > 0 {
+		block = append(block, "keywords:\n"...)
+	}
+	for _, keyword := range meta.Keywords {
+		entry("  - ", asParagraph(appendEscaped(nil, keyword)))
+	}
+	entry("abstract: ", string(abstract.markdown))
+	if len(block) == len("---\n") {
+		return nil
+	}
+	return append(block, "---\n\n"...)
+}
+
+func (b *build) notice() []byte {
+	if b.Notice == "" {
+		return nil
+	}
+	return []byte("> " + asParagraph(appendEscaped(nil, b.Notice)))
+}
+
+// pipeTable writes rows of Markdown, the first being the head. Pandoc shares
+// out a wide table's width by the lengths of the rules.
+func (w *writer) pipeTable(rows [][]string, align []string, caption string) {
+	const narrowest, widest = 6, 40
+	rules := make([]string, len(align))
+	for column, side := range align {
+		width := narrowest
+		for _, row := range rows {
+			if column < len(row) {
+				width = max(width, min(utf8.RuneCountInString(row[column]), widest))
+			}
+		}
+		rules[column] = strings.Repeat("-", width)
+		if side == "left" || side == "center" {
+			rules[column] = ":" + rules[column]
+		}
+		if side == "right" || side == "center" {
+			rules[column] += ":"
+		}
+	}
+	for i, row := range rows {
+		w.markup("", "| "+strings.Join(row, " | ")+" |\n")
+		if i == 0 {
+			w.markup("", "|"+strings.Join(rules, "|")+"|\n")
+		}
+	}
+	w.markup("", "\n")
+	if caption != "" {
+		w.markup("", ": "+caption+"\n\n")
+	}
+}
+
+// grid writes a table block's cells.
+func (w *writer) grid(grid figure.Grid, caption string) {
+	row := func(cells []string, strong bool) []string {
+		out := make([]string, len(grid.Head))
+		for i, cell := range cells[:min(len(cells), len(out))] {
+			if out[i] = strings.TrimSpace(escaped(cell)); strong && out[i] != "" {
+				out[i] = "**" + out[i] + "**"
+			}
+		}
+		return out
+	}
+	rows := [][]string{row(grid.Head, false)}
+	for _, r := range grid.Rows {
+		rows = append(rows, row(r.Cells, r.Strong))
+	}
+	align := make([]string, len(grid.Head))
+	for i := range align {
+		if align[i] = "left"; i < len(grid.Numeric) && grid.Numeric[i] {
+			align[i] = "right"
+		}
+	}
+	w.pipeTable(rows, align, caption)
+}
+
+var destinationEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "|", "%7C")
+
+// destination returns the end of a Markdown link or image.
+func destination(href string) string { return "](" + destinationEscapes.Replace(href) + ")" }

@@ -1,0 +1,50 @@
+package manuscript
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+func (s scope) heading(n *ast.Heading) piece {
+	a, inner, level := s.attributes[n], s.children(n), n.Level
+	if s.document.demoted {
+		level = min(level+1, 6)
+	}
+	// Sections have no numbers, so a reference to one prints its title.
+	if a.id = s.declareID(a); strings.HasPrefix(a.id, "sec-") {
+		s.labels[a.id] = label{word: s.write(inner).words()}
+	}
+	return func(w *writer) { w.heading(level, a, inner) }
+}
+
+// heading writes a heading whose id, if it has one, is already declared. Any
+// other takes its id from its resolved words.
+func (w *writer) heading(level int, a attributes, inner piece) {
+	title := w.write(inner)
+	w.section = title.words()
+	if a.id == "" {
+		a.id = w.uniqueID(cmp.Or(slug(w.section), "section"))
+	}
+	tag := "h" + strconv.Itoa(level)
+	w.open(tag, "id", a.id, "class", a.class())
+	// In Word the title has a style of its own, and sections start at the top level.
+	w.markup(string(title.html)+"</"+tag+">\n", strings.Repeat("#", level-1)+" "+asLine(title.markdown)+"\n\n")
+	w.headingEnd = len(w.html)
+	w.page.Headings = append(w.page.Headings, Heading{level, a.id, w.section})
+	title.passage(headingKind, a.id, 0, len(title.plain))
+}
+
+// afterHeading reports whether a heading was the last thing written.
+func (w *writer) afterHeading() bool { return w.headingEnd > 0 && w.headingEnd == len(w.html) }
+
+// slug returns the words in small letters, joined by hyphens.
+func slug(title string) string {
+	title = strings.NewReplacer("’", "", "'", "").Replace(strings.ToLower(title))
+	return strings.Join(strings.FieldsFunc(title, func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_'
+	}), "-")
+}

@@ -1,0 +1,122 @@
+package manuscript
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
+)
+
+// schemes lists what is allowed, since the ways to spell a script are many.
+var schemes = []string{"https", "http", "mailto", "tel", "ftp"}
+
+// An address is where a link leads, from the page and from its export.
+type address struct{ href, exported string }
+
+// address checks a link's target, fills its variables, and records it if it
+// lies within the site.
+func (s scope) address(target string, pos int, image bool) address {
+	a, link, err := s.locate(target, image)
+	if err != nil {
+		s.fail(pos, "%v", err)
+	} else if link.Path != "" {
+		link.Image, link.file, link.offset = image, s.file, s.at(pos)
+		s.page.Links = append(s.page.Links, link)
+	}
+	return a
+}
+
+func (s scope) locate(target string, image bool) (address, Link, error) {
+	u, err := url.Parse(string(util.URLEscape([]byte(strings.TrimSpace(target)), false)))
+	if err != nil || strings.TrimSpace(target) == "" {
+		return address{}, Link{}, fmt.Errorf("%q is not an address; give a page such as other.md#id, a file or a URL", target)
+	}
+	switch external := u.Scheme != "" || u.Host != ""; {
+	case external && image:
+		return address{}, Link{}, errors.New("an image must be a file in the content folder, so that the page works offline; save it there")
+	case u.Scheme != "" && !slices.Contains(schemes, u.Scheme):
+		return address{}, Link{}, fmt.Errorf("a link may not use %s:, which could run a script or open a local file; use one of %s", u.Scheme, strings.Join(schemes, ", "))
+	case external:
+		return address{u.String(), u.String()}, Link{}, nil
+	}
+
+	name, err := s.bindings.Key(u.Path)
+	if err == nil {
+		u.Fragment, err = s.bindings.Key(u.Fragment)
+	}
+	if err != nil {
+		return address{}, Link{}, err
+	}
+	if stem, isPage := strings.CutSuffix(name, ".md"); isPage {
+		name = stem + ".html"
+	} else if strings.HasSuffix(name, "/") {
+		name += "index.html"
+	}
+	link := Link{Path: path.Join(path.Dir(s.path), name), Fragment: u.Fragment}
+	switch {
+	case name == "":
+		link.Path = s.path
+	case name[0] == '/':
+		link.Path = path.Clean(name)[1:]
+		name = s.build.root + link.Path
+	}
+	if link.Path == ".." || strings.HasPrefix(link.Path, "../") || link.Path == "" {
+		return address{}, Link{}, fmt.Errorf("%q lies outside the content folder; move the file into it, or link to a URL", target)
+	}
+	relative := url.URL{Path: name, RawQuery: u.RawQuery, Fragment: u.Fragment}
+	a := address{href: relative.String()}
+	if a.href == "" {
+		a.href = "#"
+	}
+	if image {
+		a.exported = a.href
+	} else if s.URL != "" {
+		relative.Path = link.Path
+		a.exported = strings.TrimSuffix(s.URL, "/") + "/" + relative.String()
+	}
+	return a, link, nil
+}
+
+// unescaped reads the escapes and entities of a link's destination or title.
+func unescaped(source []byte) string {
+	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(source))))
+}
+
+func (s scope) link(n *ast.Link) piece {
+	if s.inLink {
+		return s.children(n)
+	}
+	to, a := s.address(unescaped(n.Destination), n.Pos(), false), s.attributes[n]
+	id := s.declareID(a)
+	s.inLink = true
+	return anchor(to, s.children(n), "id", id, "class", a.class(), "title", unescaped(n.Title))
+}
+
+func (s scope) autoLink(n *ast.AutoLink) piece {
+	shown, target := words(string(n.Label(s.source))), string(n.URL(s.source))
+	if s.inLink {
+		return shown
+	}
+	if n.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(strings.ToLower(target), "mailto:") {
+		target = "mailto:" + target
+	}
+	return anchor(s.address(target, n.Pos(), false), shown)
+}
+
+// anchor writes a link. The export keeps only the words of one that would lead
+// nowhere from a Word file.
+func anchor(to address, inner piece, pairs ...string) piece {
+	return func(w *writer) {
+		w.open("a", append([]string{"href", to.href}, pairs...)...)
+		if markdown := string(w.exported(inner)); to.exported == "" {
+			w.markup("</a>", markdown)
+		} else {
+			w.markup("</a>", "["+markdown+destination(to.exported))
+		}
+	}
+}

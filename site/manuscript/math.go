@@ -1,0 +1,154 @@
+package manuscript
+
+import (
+	"bytes"
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// A mathNode is $TeX$ or $$TeX$$. The page holds the TeX itself, which the
+// site's script typesets.
+type mathNode struct {
+	inlineNode
+	tex     string
+	display bool
+}
+
+var doubleDollar = []byte("$$")
+
+func parseMath(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	const longestInline, longestDisplay = 1000, 10_000
+	line, segment := block.PeekLine()
+	if bytes.HasPrefix(line, doubleDollar) {
+		tex, _, closed := bytes.Cut(ahead(block, longestDisplay)[2:], doubleDollar)
+		if !closed {
+			parsingOf(pc).fail(segment.Start, `this $$ is never closed; end it with $$ before any blank line, or write \$\$`)
+			block.Advance(2)
+			return &mathNode{}
+		}
+		block.Advance(len(tex) + 4)
+		return &mathNode{tex: string(bytes.TrimSpace(tex)), display: true}
+	}
+	rest := ahead(block, longestInline)
+	end := closingDollar(rest)
+	if end < 0 {
+		return nil
+	}
+	block.Advance(end + 1)
+	return &mathNode{tex: strings.ReplaceAll(string(rest[1:end]), "\n", " ")}
+}
+
+// closingDollar applies pandoc's rule, by which "$5 or $6" is not maths: no
+// space stands inside either dollar sign, and no digit follows the second.
+func closingDollar(b []byte) int {
+	if len(b) < 2 || util.IsSpace(b[1]) {
+		return -1
+	}
+	for i := 1; i < len(b); i++ {
+		switch b[i] {
+		case '\\':
+			i++
+		case '`': // code binds more tightly
+			return -1
+		case '$':
+			after := b[i+1:]
+			prices := bytes.HasPrefix(b, []byte("${{")) && bytes.HasPrefix(after, []byte("{{"))
+			if prices || util.IsSpace(b[i-1]) || len(after) > 0 && util.IsNumeric(after[0]) {
+				return -1
+			}
+			return i
+		}
+	}
+	return -1
+}
+
+func (n *mathNode) resolve(s scope) piece {
+	if n.tex == "" {
+		return nothing
+	}
+	s.page.HasMath = true
+	tex := html.EscapeString(n.tex)
+	plain := func(w *writer) { w.plain = append(w.plain, strings.Join(strings.Fields(n.tex), " ")...) }
+	if !n.display {
+		return func(w *writer) {
+			w.markup(`<span class="math">`+tex+"</span>", "$"+n.tex+"$")
+			w.whole(plain)
+		}
+	}
+	a := s.attributes[n]
+	id, number := s.declareID(a), ""
+	if strings.HasPrefix(id, "eq-") {
+		number = s.number(id, "Equation")
+	}
+	return func(w *writer) {
+		w.open("span", "class", a.class("equation"), "id", id)
+		w.markup(`<span class="math display">`+tex+"</span>", "$$"+exportedTeX(n.tex, number)+"$$")
+		if number != "" {
+			w.tag(`<span class="equation-number">(`, number, ")</span>")
+		}
+		w.tag("</span>")
+		w.whole(plain)
+	}
+}
+
+// exportedTeX puts the number into the formula, as Word has no other place for it.
+func exportedTeX(tex, number string) string {
+	if number == "" {
+		return tex
+	}
+	if strings.Contains(tex, "%") { // the last line may end in a comment
+		tex += "\n"
+	}
+	return tex + ` \qquad (` + number + ")"
+}
+
+// A mathBlock is a paragraph that opens with a display equation of several
+// lines, in which a leading + or - must not start a list.
+type mathBlock struct {
+	blockNode
+	closed bool
+}
+
+func (n *mathBlock) resolve(s scope) piece { return s.paragraph(n, "p") }
+
+type mathBlockParser struct{ interrupting }
+
+func (mathBlockParser) Trigger() []byte { return []byte{'$'} }
+
+func (mathBlockParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, segment := reader.PeekLine()
+	if !bytes.HasPrefix(bytes.TrimSpace(line), doubleDollar) || bytes.Count(line, doubleDollar) > 1 {
+		return nil, parser.NoChildren
+	}
+	// The line may close an equation that the open paragraph began.
+	if open := pc.LastOpenedBlock().Node; ast.IsParagraph(open) && bytes.Count(open.Lines().Value(reader.Source()), doubleDollar)%2 == 1 {
+		return nil, parser.NoChildren
+	}
+	n := &mathBlock{}
+	n.Lines().Append(segment.TrimLeftSpace(reader.Source()))
+	reader.AdvanceToEOL()
+	return n, parser.NoChildren
+}
+
+func (mathBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	n := node.(*mathBlock)
+	line, segment := reader.PeekLine()
+	if n.closed || util.IsBlank(line) {
+		return parser.Close
+	}
+	n.closed = bytes.Contains(line, doubleDollar)
+	n.Lines().Append(segment.TrimLeftSpace(reader.Source()))
+	reader.AdvanceToEOL()
+	return parser.Continue | parser.NoChildren
+}
+
+func (mathBlockParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
+	lines := node.Lines()
+	last := lines.At(lines.Len() - 1)
+	lines.Set(lines.Len()-1, last.TrimRightSpace(reader.Source()))
+}

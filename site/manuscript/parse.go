@@ -1,0 +1,243 @@
+package manuscript
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Of the parsers that one character triggers, the lowest priority goes first.
+var (
+	inlineParsers = parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
+		util.Prioritized(inlineParser{"{", parseValue}, 10),
+		util.Prioritized(inlineParser{"{", parseAttributeList}, 20),
+		util.Prioritized(inlineParser{"$", parseMath}, 30),
+		util.Prioritized(inlineParser{"[", parseNoteReference}, 40),
+		util.Prioritized(inlineParser{"[", parseCitationGroup}, 50),
+		util.Prioritized(inlineParser{"@", parseCitation}, 60),
+		util.Prioritized(inlineParser{"]", parseSpan}, 70),
+		util.Prioritized(inlineParser{"<", parseOpenComment}, 450),
+		util.Prioritized(inlineParser{"~", parseStrikethrough}, 500),
+		util.Prioritized(extension.NewLinkifyParser(), 999),
+	)...)
+
+	// blockSyntax has no HTML blocks: their tags reach the inline parser, which
+	// is the one place that judges HTML.
+	blockSyntax = parser.NewParser(inlineParsers,
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(divParser{}, 850),
+			util.Prioritized(mathBlockParser{}, 860),
+			util.Prioritized(commentParser{}, 870),
+			util.Prioritized(extension.NewFootnoteBlockParser(), 900),
+			util.Prioritized(parser.NewParagraphParser(), 1000)),
+		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(),
+			util.Prioritized(extension.NewTableParagraphTransformer(), 200))...),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)))
+
+	// lineSyntax reads titles and captions, in which a leading # or - is text.
+	lineSyntax = parser.NewParser(inlineParsers,
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1000)))
+)
+
+// A fragment is a stretch of Markdown with its tree: the body, or a field of
+// YAML such as a title or a caption.
+type fragment struct {
+	source []byte
+	// at turns an offset in source into one in the file.
+	at         func(int) int
+	root       ast.Node
+	attributes map[ast.Node]attributes
+	captions   map[ast.Node]ast.Node
+}
+
+// parsing is the state of one fragment while it is read.
+type parsing struct {
+	*fragment
+	document *Document
+}
+
+var parsingKey = parser.NewContextKey()
+
+func parsingOf(pc parser.Context) parsing { return pc.Get(parsingKey).(parsing) }
+
+func (p parsing) fail(pos int, format string, args ...any) {
+	p.document.fail(p.at(pos), format, args...)
+}
+
+func (d *Document) parse(syntax parser.Parser, source []byte, at func(int) int) *fragment {
+	p := parsing{&fragment{source: source, at: at, attributes: map[ast.Node]attributes{}, captions: map[ast.Node]ast.Node{}}, d}
+	pc := parser.NewContext()
+	pc.Set(parsingKey, p)
+	p.root = syntax.Parse(text.NewReader(source), parser.WithContext(pc))
+	p.prune(p.root, 0)
+	p.prepare(p.root)
+	return p.fragment
+}
+
+// parseLine reads a field of YAML as one paragraph.
+func (d *Document) parseLine(field field) *fragment {
+	source := bytes.TrimLeft(bytes.ReplaceAll([]byte(field.value), []byte("\n"), []byte(" ")), " \t")
+	if len(source) == 0 {
+		return nil
+	}
+	skipped := len(field.value) - len(source)
+	return d.parse(lineSyntax, source, func(i int) int { return field.at(skipped + i) })
+}
+
+// prune cuts the tree off at maxDepth.
+func (p parsing) prune(n ast.Node, depth int) {
+	if depth == maxDepth {
+		p.fail(n.Pos(), "this is nested more than %d deep; flatten it", maxDepth)
+		n.RemoveChildren(n)
+	}
+	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+		p.prune(c, depth+1)
+	}
+}
+
+// prepare does for each block what needs its whole tree but no ledger. It also
+// visits blocks that a condition will leave out, so that their faults do not
+// wait for the day when the data change.
+func (p parsing) prepare(n ast.Node) {
+	p.prepareBlock(n)
+	if first := n.FirstChild(); first != nil && first.Type() == ast.TypeInline {
+		p.prepareInline(n)
+		p.prepareText(n)
+		return
+	}
+	// Preparing a block may replace it or the next, so each is found from the last.
+	for c := n.FirstChild(); c != nil; {
+		before := c.PreviousSibling()
+		p.prepare(c)
+		if c = n.FirstChild(); before != nil {
+			c = before.NextSibling()
+		}
+		c = c.NextSibling()
+	}
+}
+
+func (p parsing) prepareBlock(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.Heading:
+		p.document.demoted = p.document.demoted || n.Level == 1
+	case *ast.FencedCodeBlock:
+		p.prepareExhibit(n)
+	case *gfmTable:
+		p.prepareTable(n)
+	case *gfmFootnote:
+		p.defineNote(n)
+	}
+}
+
+func (p parsing) prepareInline(parent ast.Node) {
+	p.foldTags(parent)
+	for c := parent.FirstChild(); c != nil; {
+		next := c.NextSibling()
+		if list, ok := c.(*attributeNode); ok {
+			p.attach(list)
+		} else {
+			p.prepareInline(c)
+		}
+		c = next
+	}
+}
+
+// One kind serves all of this package's nodes, since nothing dispatches on it.
+var nodeKind = ast.NewNodeKind("Manuscript")
+
+type inlineNode struct{ ast.BaseInline }
+
+func (*inlineNode) Kind() ast.NodeKind              { return nodeKind }
+func (n *inlineNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
+
+type blockNode struct{ ast.BaseBlock }
+
+func (*blockNode) Kind() ast.NodeKind              { return nodeKind }
+func (n *blockNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
+
+// An inlineParser is a function that some characters trigger. It returns nil
+// to let the next parser try.
+type inlineParser struct {
+	triggers string
+	parse    func(parent ast.Node, block text.Reader, pc parser.Context) ast.Node
+}
+
+func (p inlineParser) Trigger() []byte { return []byte(p.triggers) }
+
+func (p inlineParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	return p.parse(parent, block, pc)
+}
+
+// interrupting holds what this package's block parsers have in common.
+type interrupting struct{}
+
+func (interrupting) CanInterruptParagraph() bool { return true }
+func (interrupting) CanAcceptIndentedLine() bool { return false }
+
+// ahead returns up to limit bytes of the rest of a block, without moving, so
+// that a construct may wrap onto the next line.
+func ahead(block text.Reader, limit int) []byte {
+	number, position := block.Position()
+	defer block.SetPosition(number, position)
+	rest, _ := block.PeekLine()
+	for rest = slices.Clip(rest); len(rest) < limit; {
+		block.AdvanceLine()
+		line, _ := block.PeekLine()
+		if line == nil {
+			break
+		}
+		rest = append(rest, line[:min(len(line), limit)]...)
+	}
+	return rest[:min(len(rest), limit)]
+}
+
+// braced returns the text from the brace at the reader up to its partner, or
+// nil if there is none within reach.
+func braced(block text.Reader) []byte {
+	const reach = 400
+	line, _ := block.PeekLine()
+	if found := balanced(line[:min(len(line), reach)]); found != nil {
+		return found
+	}
+	return balanced(ahead(block, reach))
+}
+
+// balanced returns the start of b, from its opening brace to the partner.
+func balanced(b []byte) []byte {
+	depth := 0
+	for i, c := range b {
+		switch c {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth <= 0 {
+			if i == 0 {
+				return nil
+			}
+			return b[:i+1]
+		}
+	}
+	return nil
+}
+
+// adopt moves the siblings that follow n, up to but not including end, into n.
+func adopt(n, end ast.Node) {
+	for c := n.NextSibling(); c != nil && c != end; c = n.NextSibling() {
+		n.AppendChild(n, c)
+	}
+}

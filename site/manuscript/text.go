@@ -1,0 +1,167 @@
+package manuscript
+
+import (
+	"bytes"
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
+)
+
+// A textNode is typed prose as it prints: escapes and entities are read, and
+// the punctuation is typographic.
+type textNode struct {
+	inlineNode
+	text string
+}
+
+func (n *textNode) resolve(scope) piece { return words(n.text) }
+
+// prose is all the text of one block, which the typed-number check reads
+// across emphasis and links.
+type prose struct {
+	parsing
+	text []byte
+	// offsets holds the position in the source of each byte of text.
+	offsets []int
+	// exempt are the declared literals.
+	exempt []stretch
+}
+
+// prepareText replaces a block's text nodes with textNodes, and checks them.
+func (p parsing) prepareText(block ast.Node) {
+	all := &prose{parsing: p}
+	all.gather(block)
+	all.check()
+}
+
+func (p *prose) check() {
+	for _, typed := range typedNumbers(string(p.text), p.exempt) {
+		p.fail(p.offsets[typed.Offset],
+			"%q is typed, not traced; quote it from the ledger with {{ key }}, or declare it as [%s]{.literal}", typed.Text, typed.Text)
+	}
+}
+
+func (p *prose) add(s string, pos int) {
+	p.text = append(p.text, s...)
+	for range len(s) {
+		p.offsets = append(p.offsets, pos)
+	}
+}
+
+func (p *prose) gather(parent ast.Node) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n2 := n.(type) {
+		case *ast.Text:
+			n = p.merge(n2)
+		case *breakNode:
+			p.add(" ", n.Pos())
+		case *spanNode:
+			start := len(p.text)
+			p.gather(n)
+			if n2.literal() {
+				p.exempt = append(p.exempt, stretch{start, len(p.text)})
+			}
+		case *inlineNote:
+			p.prepareText(n)
+		case *noteReference:
+		case *ast.CodeSpan, *ast.AutoLink, *valueNode, *mathNode, *citationNode:
+			p.add(Opaque, n.Pos())
+		default:
+			p.gather(n)
+		}
+	}
+}
+
+// merge replaces the run of goldmark's text nodes that starts at first, and
+// returns the last node that it puts in their place.
+func (p *prose) merge(first *ast.Text) ast.Node {
+	parent, start := first.Parent(), len(p.text)
+	last := &textNode{}
+	parent.InsertBefore(parent, first, last)
+	broken := false
+	for n, ok := first, true; ok && !broken; n, ok = last.NextSibling().(*ast.Text) {
+		p.decode(n.Segment.Start, n.Segment.Stop)
+		if broken = n.HardLineBreak(); n.SoftLineBreak() {
+			p.add(" ", n.Segment.Stop)
+		}
+		parent.RemoveChild(parent, n)
+	}
+	run := string(p.text[start:])
+	done := 0
+	for _, literal := range findLiterals(run, p.document.front.literals) {
+		span := &spanNode{attributes: attributes{classes: []string{literalClass}}}
+		span.AppendChild(span, &textNode{text: run[literal.start:literal.end]})
+		parent.InsertBefore(parent, last, &textNode{text: run[done:literal.start]})
+		parent.InsertBefore(parent, last, span)
+		p.exempt = append(p.exempt, stretch{start + literal.start, start + literal.end})
+		done = literal.end
+	}
+	last.text = run[done:]
+	if broken {
+		parent.InsertAfter(parent, last, &breakNode{})
+	}
+	return last
+}
+
+var (
+	entity = regexp.MustCompile(`^&#?\w{1,32};`)
+	// typographic gives a declared literal the form that prose takes.
+	typographic = strings.NewReplacer("---", "—", "--", "–", "...", "…", "'", "’")
+)
+
+// decode adds part of the source as it prints.
+func (p *prose) decode(start, stop int) {
+	for i := start; i < stop; {
+		rest := p.source[i:stop]
+		printed, length := "", 1
+		switch c := rest[0]; {
+		case c == '\\' && len(rest) > 1 && util.IsPunct(rest[1]):
+			printed, length = string(rest[1]), 2
+		case c == '\\' && len(rest) > 1 && rest[1] == ' ':
+			printed, length = "\u00a0", 2
+		case c == '&' && entity.Match(rest):
+			name := entity.Find(rest)
+			printed, length = html.UnescapeString(string(name)), len(name)
+		case c == '-' && bytes.HasPrefix(rest, []byte("--")), c == '.' && bytes.HasPrefix(rest, []byte("...")):
+			if length = 2; len(rest) > 2 && rest[2] == c {
+				length = 3
+			}
+			printed = typographic.Replace(string(rest[:length]))
+		case c == '"':
+			printed = p.quotationMark("“", "”")
+		case c == '\'':
+			printed = p.quotationMark("‘", "’")
+		default:
+			p.text, p.offsets = append(p.text, c), append(p.offsets, i)
+		}
+		p.add(printed, i)
+		i += length
+	}
+}
+
+// quotationMark chooses by what prints before the mark. Goldmark's typographer
+// goes by the source, and so misreads the braces of a value.
+func (p *prose) quotationMark(opening, closing string) string {
+	before, size := utf8.DecodeLastRune(p.text)
+	if size == 0 || unicode.IsSpace(before) || strings.ContainsRune("([{“‘—–/=", before) {
+		return opening
+	}
+	return closing
+}
+
+// lineBreak is a hard break in pandoc's Markdown.
+const lineBreak = "\\\n"
+
+type breakNode struct{ inlineNode }
+
+func (*breakNode) resolve(scope) piece {
+	return func(w *writer) {
+		w.markup("<br>", lineBreak)
+		w.plain = append(w.plain, ' ')
+	}
+}
