@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -31,9 +30,6 @@ func ratio(a, b float64) float64 { return a / b }
 
 // product multiplies a by b.
 func product(a, b float64) float64 { return a * b }
-
-// difference is a less b.
-func difference(a, b float64) float64 { return a - b }
 
 // total adds the numbers.
 func total(s series) float64 { return floats.Sum(numbers(s)) }
@@ -115,9 +111,6 @@ func countExceeding(a, b series) int {
 
 // length counts the numbers.
 func length(s series) int { return len(s) }
-
-// largestGap is the greatest distance between the two series.
-func largestGap(a, b series) float64 { return floats.Distance(numbers(a), numbers(b), math.Inf(1)) }
 
 // listed joins names as a sentence would.
 func listed(names []string) string {

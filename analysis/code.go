@@ -7,14 +7,24 @@ import (
 	"github.com/driftpress/driftpress/analysis/trace"
 )
 
-//go:embed *.go evaluate/*.go nhanes/*.go stats/*.go xpt/*.go
-var source embed.FS
+// Source is embedded as it is compiled, so what a reviewer reads is what ran.
+var (
+	//go:embed *.go evaluate/*.go nhanes/*.go stats/*.go xpt/*.go
+	studySource embed.FS
+	//go:embed audit/*.go predictions/*.go evaluate/*.go stats/*.go xpt/*.go
+	auditSource embed.FS
+)
 
-// Code returns the source of the studies, as it was compiled.
-var Code = sync.OnceValue(func() trace.Code {
+// Code returns the source of the studies.
+var Code = sync.OnceValue(func() trace.Code { return embedded(studySource) })
+
+// AuditCode returns the source of the audit.
+func AuditCode() trace.Code { return embedded(auditSource) }
+
+func embedded(source embed.FS) trace.Code {
 	code, err := trace.ReadCode("github.com/driftpress/driftpress", "analysis", source)
 	if err != nil {
-		panic(err) // embedded files cannot fail to be read
+		panic(err) // reading embedded files cannot fail
 	}
 	return code
-})
+}

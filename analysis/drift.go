@@ -9,8 +9,8 @@ import (
 // A cycle is a survey that the frozen model has scored.
 type cycle struct {
 	survey
-	predictions trace.Node[stats.Rows] // in order of participant number
-	rows        evaluate.Rows
+	predictions trace.Node[stats.Rows]   // in order of participant number
+	rows, test  evaluate.Rows            // the whole cycle, and its test partition
 	groups      map[string]evaluate.Rows // by subgroup; undefined where too small
 	shifts      shiftsByGroup
 }
@@ -20,13 +20,13 @@ type shiftsByGroup map[string]trace.Node[stats.Estimate]
 
 // scoreCycles applies the frozen model to every cycle after development.
 func (s *study) scoreCycles() {
-	s.cycles = make([]cycle, len(s.surveys)-developmentCycles)
+	s.cycles = make([]*cycle, len(s.surveys)-developmentCycles)
 	trace.Each(s.surveys[developmentCycles:], func(i int, survey survey) {
 		cohort, drift := s.root.In("cohort").At(survey.Level), s.root.In("drift").At(survey.Level)
 		outcome := trace.Derive2(cohort.Step("diabetes", "Diabetes status"), hasDiabetes, survey.eligible, s.hba1c)
 		predictions := trace.Derive3(drift.Step("predictions", "Predictions"), predict, s.model, survey.eligible, outcome)
 		rows := trace.Derive1(drift.Step("rows", "Predictions in order of risk"), stats.Rank, predictions)
-		s.cycles[i] = cycle{survey, predictions, rows, map[string]evaluate.Rows{}, shiftsByGroup{}}
+		s.cycles[i] = &cycle{survey: survey, predictions: predictions, rows: rows, groups: map[string]evaluate.Rows{}, shifts: shiftsByGroup{}}
 	})
 	s.root.Dimension("cycle", "Cycle", levelsOf(s.cycles))
 	s.root.Dimension("cycle.published", "Cycle", levelsOf(s.published()))
@@ -34,7 +34,7 @@ func (s *study) scoreCycles() {
 
 // followDrift evaluates the frozen model on each whole cycle.
 func (s *study) followDrift() {
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		drift := s.root.In("drift").At(c.Level)
 		evaluate.Performance(drift, c.rows, s.Settings)
 		trace.Try3(drift.Of(evaluate.With(evaluate.AUC, evaluate.Limits...)), stats.BootstrapAUC, c.rows, s.resamples, s.Seed)
@@ -51,7 +51,7 @@ func (s *study) comparePolicies() {
 	splitter := evaluate.NewSplitter(policy, s.Settings)
 	for _, c := range s.cycles {
 		split := splitter.Next(policy.At(c.Level), c.predictions)
-		evaluate.Policies(policy.At(c.Level), split, s.noise, s.Settings)
+		c.test = evaluate.Policies(policy.At(c.Level), split, s.noise, s.Settings)
 	}
 
 	means := policy.At(trace.Level{Key: "mean", Label: "mean of the published cycles"})

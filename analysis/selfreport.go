@@ -15,7 +15,7 @@ func (s *study) useSelfReport() {
 	outcome := trace.Derive1(scope.At(development).Step("diagnosed", "Diagnosis status"), isDiagnosed, s.development)
 	model := trace.Try3(scope.Step("model", "Frozen risk model"), fitRiskModel, s.development, outcome, s.penalty)
 
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		cell := scope.At(c.Level)
 		outcome := trace.Derive1(cell.Step("diagnosed", "Diagnosis status"), isDiagnosed, c.eligible)
 		predictions := trace.Derive3(cell.Step("predictions", "Predictions"), predict, model, c.eligible, outcome)

@@ -42,7 +42,7 @@ func (s *study) varyHoldout() {
 // mean error.
 func (s *study) trySplits(scope trace.Scope, holdout, splits trace.Node[int], noise trace.Node[float64]) trace.Node[[]byPolicy] {
 	trials := make([]trace.Node[[]stats.Trial], publishedCycles)
-	trace.Each(s.published(), func(i int, c cycle) {
+	trace.Each(s.published(), func(i int, c *cycle) {
 		trials[i] = trace.Try5(scope.At(c.Level).Step("trials", "Trials of the policies"), stats.RepeatSplits, c.rows, holdout, splits, s.Bins, s.Seed)
 	})
 	return s.averageTrials(scope, trace.Gather(levelsOf(s.published()), trials), noise)

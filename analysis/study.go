@@ -32,7 +32,7 @@ type study struct {
 	development trace.Node[nhanes.Survey]
 	model       trace.Node[stats.Model]
 	reference   evaluate.Rows // the model's predictions for the development cohort
-	cycles      []cycle       // the cycles after development
+	cycles      []*cycle      // the cycles after development
 	noise       trace.Node[float64]
 }
 
@@ -88,10 +88,10 @@ func (s *study) extend() {
 }
 
 // published returns the cycles that the published studies cover.
-func (s *study) published() []cycle { return s.cycles[:publishedCycles] }
+func (s *study) published() []*cycle { return s.cycles[:publishedCycles] }
 
 // levelsOf returns the cycles' names.
-func levelsOf(cycles []cycle) []trace.Level {
+func levelsOf(cycles []*cycle) []trace.Level {
 	levels := make([]trace.Level, len(cycles))
 	for i, c := range cycles {
 		levels[i] = c.Level

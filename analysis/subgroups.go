@@ -11,7 +11,7 @@ import (
 
 // followSubgroups evaluates the frozen model within each subgroup of each cycle.
 func (s *study) followSubgroups() {
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		parts := trace.Derive2(s.root.In("drift").At(c.Level).Step("subgroups", "Predictions by subgroup"), bySubgroup, c.eligible, c.predictions)
 		rows := make([]evaluate.Rows, len(subgroups))
 		trace.Fan(parts, func(g int, group trace.Level, members evaluate.Rows) {

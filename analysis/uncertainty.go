@@ -16,7 +16,7 @@ func (s *study) measureUncertainty() {
 
 	gap := trace.Metric{Label: "ECE of Mexican American less white participants", Format: trace.Fixed(3), Fields: evaluate.Limits,
 		Definition: "The difference between the two subgroups' expected calibration errors."}
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		s.examine(s.root.In("drift").At(c.Level), c.rows, c.shifts, everyone, c.Level)
 		for _, group := range subgroupLevels() {
 			cell := s.root.In("subgroup").At(group).At(c.Level)
@@ -42,7 +42,7 @@ var beyondNoise = trace.Metric{Name: "ece.beyond-noise", Label: "ECE is beyond n
 // shifts each cycle by its own calibration-in-the-large, and sets the error
 // that remains against the noise floor.
 func (s *study) removeLevel() {
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		cell := s.root.At(trace.Level{Key: "level", Label: "after the cycle's own intercept shift"}).At(c.Level)
 		shifted := trace.Derive2(cell.Step("rows", "Predictions"), evaluate.UpdateIntercept, c.rows, c.shifts[everyone.Key])
 		remaining := trace.Try2(cell.Of(evaluate.ECE), stats.ECE, shifted, s.Bins)

@@ -13,7 +13,7 @@ var weighted = trace.Level{Key: "weighted", Label: "survey-weighted"}
 // for, with errors that respect the survey's strata and clusters.
 func (s *study) weighCycles() {
 	errors := append([]trace.Metric{{Name: "se", Label: "jackknife standard error"}}, evaluate.Limits...)
-	trace.Each(s.cycles, func(_ int, c cycle) {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
 		scope := s.root.At(weighted).At(c.Level)
 		design := trace.Derive2(scope.Step("design", "Predictions with their survey design"), withDesign, c.eligible, c.predictions)
 		trace.Try1(scope.Of(evaluate.With(evaluate.Prevalence, errors...)), stats.JackknifePrevalence, design)

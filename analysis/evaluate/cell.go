@@ -19,12 +19,12 @@ func Counts(cell trace.Scope, rows Rows) {
 }
 
 // Performance records how well the predictions rank people and how closely
-// they match observed risk. It returns the calibration line.
-func Performance(cell trace.Scope, rows Rows, set Settings) trace.Node[stats.Line] {
+// they match observed risk. It returns the ECE and the calibration line.
+func Performance(cell trace.Scope, rows Rows, set Settings) (trace.Node[float64], trace.Node[stats.Line]) {
 	trace.Try1(cell.Of(AUC), stats.AUC, rows)
 	trace.Try1(cell.Of(brier), stats.Brier, rows)
-	trace.Try2(cell.Of(ECE), stats.ECE, rows, set.Bins)
-	return trace.Try1(cell.Of(line), stats.CalibrationLine, rows)
+	ece := trace.Try2(cell.Of(ECE), stats.ECE, rows, set.Bins)
+	return ece, trace.Try1(cell.Of(line), stats.CalibrationLine, rows)
 }
 
 // Level records whether the model predicts the right number of events overall.
@@ -42,11 +42,12 @@ func AUCInterval(cell trace.Scope, rows Rows) {
 }
 
 // Uncertainty records intervals for the Brier score and ECE, and the ECE that
-// chance alone would give.
-func Uncertainty(cell trace.Scope, rows Rows, set Settings) {
+// chance alone would give. It returns the interval for the ECE.
+func Uncertainty(cell trace.Scope, rows Rows, set Settings) trace.Node[stats.Interval] {
 	trace.Try1(cell.Of(With(brier, Limits...)), stats.BrierInterval, rows)
-	trace.Try4(cell.Of(With(ECE, Limits...)), stats.ECEInterval, rows, set.Bins, set.Draws, set.Seed)
+	limits := trace.Try4(cell.Of(With(ECE, Limits...)), stats.ECEInterval, rows, set.Bins, set.Draws, set.Seed)
 	Floor(cell, rows, set)
+	return limits
 }
 
 // Floor records the ECE that a perfectly calibrated model would show.

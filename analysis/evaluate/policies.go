@@ -48,8 +48,8 @@ func (s *Splitter) Next(period trace.Scope, rows trace.Node[stats.Rows]) trace.N
 func generatorAfter(split stats.Split) stats.Generator { return split.Next }
 
 // Policies compares four ways to maintain a model. Each may learn from the
-// holdout only, and is judged on the test partition.
-func Policies(period trace.Scope, split trace.Node[stats.Split], noise trace.Node[float64], set Settings) {
+// holdout only, and is judged on the test partition, which is returned.
+func Policies(period trace.Scope, split trace.Node[stats.Split], noise trace.Node[float64], set Settings) Rows {
 	holdout := trace.Derive1(period.Step("holdout", "Holdout"), holdoutRows, split)
 	test := trace.Derive1(period.Step("test", "Test partition"), testRows, split)
 
@@ -66,6 +66,7 @@ func Policies(period trace.Scope, split trace.Node[stats.Split], noise trace.Nod
 	shift := trace.Try1(period.Step("shift", "Calibration-in-the-large of the holdout"), stats.CalibrationInTheLarge, holdout)
 	shifted := trace.Derive2(period.Step("shifted", "Test partition after the intercept update"), UpdateIntercept, test, shift)
 	trace.Try2(period.Of(InterceptUpdate), stats.ECE, shifted, set.Bins)
+	return test
 }
 
 // holdoutRows returns the rows that a policy may learn from.

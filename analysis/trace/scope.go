@@ -27,6 +27,7 @@ type Scope struct {
 	run     *Run
 	prefix  string
 	context string
+	screen  *screen // nil unless values are screened
 }
 
 // In returns the scope beneath name, with the same labels.

@@ -1,0 +1,38 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Screen decides what may be recorded in place of a confidential value.
+type Screen interface {
+	// Show is given a value with its format, and its key beneath the screened scope.
+	Show(name string, v Value, format Format) Value
+}
+
+type screen struct {
+	Screen
+	prefix string
+	keys   []string
+}
+
+// Screened returns a scope whose values pass through by before they reach the
+// ledger. A value that it changes lists it as an input. Nodes keep the true
+// value, so later steps compute exactly.
+func Screened[S Screen](s Scope, by Node[S]) Scope {
+	s.screen = &screen{by.value, s.prefix, by.keys}
+	return s
+}
+
+func (s Slot) screened(e *Entry) *Entry {
+	by := s.scope.screen
+	if by == nil {
+		return e
+	}
+	name := strings.TrimPrefix(s.scope.Key(s.metric.Name)[len(by.prefix):], ".")
+	if shown := by.Show(name, e.Value, e.Format); shown != e.Value {
+		e.Value, e.Inputs = shown, distinct(slices.Concat(e.Inputs, by.keys))
+	}
+	return e
+}
