@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -50,11 +51,15 @@ func quoted(text string) string {
 	return strconv.Quote(text)
 }
 
-var invisible = strings.NewReplacer("\ufeff", "", "\u200b", "", "\u200e", "", "\u200f", "")
-
-// tidy removes the differences that a reader cannot see.
+// tidy removes what a reader cannot see, and a terminal might obey.
 func tidy(text string) string {
-	return strings.Join(strings.Fields(norm.NFC.String(invisible.Replace(text))), " ")
+	visible := strings.Map(func(r rune) rune {
+		if r == '\ufeff' || r == '\u200b' || unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, text)
+	return strings.Join(strings.Fields(norm.NFC.String(visible)), " ")
 }
 
 // fold gives equal results for texts that differ only in case, spacing or width.

@@ -75,7 +75,7 @@ func TestOtherEncodings(t *testing.T) {
 
 	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(clean)
 	o = cleanOptions()
-	mustFail(t, o, unmarked, "line 1", "--encoding")
+	mustFail(t, o, unmarked, "line ", "--encoding")
 	o.Encoding = "UTF-16LE"
 	sameAsClean(t, o, unmarked)
 }

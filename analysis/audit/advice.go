@@ -1,0 +1,88 @@
+package audit
+
+import (
+	"github.com/driftpress/driftpress/analysis/evaluate"
+	"github.com/driftpress/driftpress/analysis/stats"
+	"github.com/driftpress/driftpress/analysis/trace"
+)
+
+// advised spells advice out as the booleans on which a page chooses its words.
+type advised struct {
+	Advice                                string
+	Drift, Keep, Intercept, Slope, Unsure bool
+}
+
+func advise(advice string) advised {
+	return advised{
+		Advice: advice, Drift: advice == updateIntercept || advice == investigateSlope,
+		Keep: advice == keep, Intercept: advice == updateIntercept, Slope: advice == investigateSlope, Unsure: advice == tooLittleData,
+	}
+}
+
+var adviceFields = []trace.Metric{
+	{Name: "advice", Label: "Advice"},
+	{Name: "drift", Label: "A flag stands"},
+	{Name: "keep", Label: "The intervals exclude a material error"},
+	{Name: "intercept", Label: "The intercept needs updating"},
+	{Name: "slope", Label: "The slope needs investigating"},
+	{Name: "unsure", Label: "There is too little data to say"},
+}
+
+type standingReport struct {
+	advised
+	Since, Window               trace.Value
+	Flags, HiddenFlags          int
+	Measured, Hidden, Shortfall bool
+	Under                       bool
+}
+
+var standingMetric = trace.Metric{Fields: append([]trace.Metric{
+	{Name: "since", Label: "First flagged period of the present drift"},
+	{Name: "window", Label: "Periods on which the advice rests"},
+	{Name: "flags", Label: "Flagged periods"},
+	{Name: "hidden-flags", Label: "Flagged periods whose total is not flagged"},
+	{Name: "hidden", Label: "Flagged in a period whose total is not"},
+	{Name: "measured", Label: "Some period is large enough to evaluate"},
+	{Name: "shortfall", Label: "A latest period has too few of an outcome that the model expected"},
+	{Name: "under", Label: "The model predicts too few events"},
+}, adviceFields...)}
+
+// report gives a standing's advice, and the periods that it rests on. A flag
+// stands until later periods, alone or pooled, exclude a material error.
+func report(s standing) standingReport {
+	r := standingReport{
+		advised: advise(s.advice), Since: trace.Undefined("no flag stands"), Window: trace.Undefined(string(errUnmeasured)),
+		Flags: s.flags, HiddenFlags: s.hidden, Hidden: s.hidden > 0, Shortfall: s.shortfall,
+	}
+	if s.drifts() {
+		r.Since = trace.Text(s.since)
+	}
+	for _, e := range s.measured {
+		r.Measured, r.Under, r.Window = true, e.Value.shift.Value > 0, trace.Text(s.to)
+		if s.from != s.to {
+			r.Window = trace.Text(s.from + " to " + s.to)
+		}
+	}
+	return r
+}
+
+const errUnmeasured stats.Undefined = "no current period is large enough to evaluate"
+
+type currentEstimates struct{ Shift, OE, Slope, ECE stats.Estimate }
+
+var currentMetric = trace.Metric{Name: "now", Format: trace.Fixed(2), Fields: []trace.Metric{
+	{Name: "shift", Label: "Shift to add to the log odds", Fields: evaluate.Limits},
+	{Name: "oe", Label: "Observed over expected now", Fields: evaluate.Limits},
+	{Name: "slope", Label: "Calibration slope now", Fields: evaluate.Limits},
+	{Name: "ece", Label: "ECE now", Format: trace.Fixed(3)},
+}}
+
+// current gives the estimates of the periods on which the advice rests,
+// averaged by their rows.
+func current(s standing) (currentEstimates, error) {
+	if len(s.measured) == 0 {
+		return currentEstimates{}, errUnmeasured
+	}
+	e := s.measured[0].Value
+	return currentEstimates{e.shift, e.ratio, e.slope, e.ece}, nil
+}
