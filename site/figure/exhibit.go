@@ -1,8 +1,18 @@
 // Package figure makes a manuscript's exhibits: its tables and figures.
+//
+// [Parse] reads the YAML of a fenced block, [Block.Resolve] fills it from a
+// ledger, and [Exhibit.Render] gives the HTML and the downloads. A figure is
+// resolved once into shapes, from which come both its ECharts option and its
+// static SVG, so the two cannot disagree. [CheckHTML] and [CheckFile] hold
+// published exhibits to a ledger.
+//
+// The package knows no Markdown and no statistics: every number that it shows
+// is a ledger entry, or a tick on an axis.
 package figure
 
 import (
-	"html/template"
+	"regexp"
+	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/quote"
@@ -23,76 +33,103 @@ type Fault struct {
 	Message string
 }
 
-// A Text is a string that the author typed, and where it starts in the YAML.
-type Text struct {
-	Value  string
-	Offset int
-}
-
-// At returns the offset in the YAML of byte i of the value.
-func (t Text) At(i int) int { return t.Offset + i }
-
-// A Block is a parsed description of an exhibit.
+// A Block is the parsed description of an exhibit. It is read-only, and may be
+// resolved many times.
 type Block struct {
-	Kind              Kind
-	ID, Caption, Note Text
-	Labels            []Text
+	Kind Kind
+	ID   Text
+	// Caption and Note are Markdown, which the caller renders.
+	Caption, Note Text
+	// Labels are the other words that the author typed for readers to see.
+	Labels []Text
+
+	table  tableSpec
+	figure figureSpec
+	// faulty is set when the description is incomplete, so that resolving it
+	// would only report the same mistakes in other words.
+	faulty bool
 }
 
-// Parse reads the YAML of a fenced block.
-func Parse(kind Kind, source []byte) (*Block, []Fault) { return &Block{Kind: kind}, nil }
-
-// Resolve fills the block from the ledger.
-func (b *Block) Resolve(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit, []Fault) {
-	return &Exhibit{Kind: b.Kind, ID: b.ID.Value}, nil
+// heading holds the fields that tables and figures share.
+type heading struct {
+	ID      Text `yaml:"id"`
+	Caption Text `yaml:"caption"`
+	Note    Text `yaml:"note"`
 }
 
-// A Link is a row's link. The caller sets Href before rendering.
+// An id is also the name of a file.
+var idPattern = regexp.MustCompile(`^(fig|tbl)-[\pL\pN_.~{}-]+$`)
+
+// Parse reads the YAML of a fenced block, and reports all its faults. The block
+// is nil only when the text is not YAML.
+func Parse(kind Kind, source []byte) (*Block, []Fault) {
+	d := newDecoder(string(source))
+	root := d.parse()
+	if root == nil {
+		return nil, d.faults
+	}
+	b := &Block{Kind: kind}
+	var head heading
+	prefix := "fig-"
+	if kind == Table {
+		decode(d, root, &b.table)
+		head, prefix = b.table.heading, "tbl-"
+	} else {
+		decode(d, root, &b.figure)
+		head = b.figure.heading
+	}
+	b.ID, b.Caption, b.Note, b.Labels = head.ID, head.Caption, head.Note, d.labels
+	b.faulty = len(d.faults) > 0
+	if !strings.HasPrefix(b.ID.Value, prefix) || !idPattern.MatchString(b.ID.Value) {
+		d.fail(b.ID.Offset, "a %s needs an id such as %sresults: %q, then letters, digits and hyphens", kind, prefix, prefix)
+	}
+	return b, d.faults
+}
+
+// A Link leads from a row's label to another page.
 type Link struct {
+	// Target is what the author wrote, with its variables filled.
 	Target string
 	Offset int
-	Href   string
+	// Href is the address in the site. The caller sets it before rendering.
+	Href string
 }
 
 // An Exhibit is a table or figure with its values.
 type Exhibit struct {
-	Kind  Kind
-	ID    string
+	Kind Kind
+	ID   string
+	// Empty is set when there is no row or panel. Such an exhibit renders nothing.
 	Empty bool
+	// Keys are the ledger entries shown, each once, in order.
 	Keys  []string
 	Links []*Link
-	Alt   string
+	// Alt describes a figure to a reader who cannot see it.
+	Alt string
+
+	sheet *sheet
+	chart *chart
 }
 
-// A Frame is what the page puts around an exhibit.
-type Frame struct {
-	Templates     *template.Template
-	Root, Stem    string
-	Label         string
-	Caption, Note template.HTML
+// Resolve fills the block from the ledger, and reports the first fault of each
+// field. An exhibit with faults can still be numbered and rendered.
+func (b *Block) Resolve(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit, []Fault) {
+	r := &resolver{ledger: ledger, quoted: map[string]bool{}}
+	e := &Exhibit{Kind: b.Kind}
+	e.ID, _ = r.key(b.ID.Offset, b.ID.Value, bindings)
+	switch {
+	case b.faulty:
+	case b.Kind == Table:
+		e.sheet = r.table(&b.table, bindings)
+		e.Empty = len(e.sheet.rows) == 0
+	default:
+		e.chart = r.chart(&b.figure, bindings)
+		e.Alt = bindings.Label(b.figure.Alt)
+		e.Empty = len(e.chart.views) == 0
+	}
+	if len(r.faults) > 0 {
+		e.Empty, e.sheet, e.chart = false, nil, nil
+	}
+	e.Keys, e.Links = r.keys, r.links
+	return e, r.faults
 }
-
-// A File is a download, by its path within the site.
-type File struct {
-	Path string
-	Data []byte
-}
-
-// Render returns the exhibit's HTML and the files that it links to.
-func (e *Exhibit) Render(frame Frame) (template.HTML, []File, error) { return "", nil, nil }
-
-// A Grid is a table as plain text.
-type Grid struct {
-	Head    []string
-	Numeric []bool
-	Rows    []GridRow
-}
-
-// A GridRow is one row of a Grid.
-type GridRow struct {
-	Cells  []string
-	Strong bool
-}
-
-// Grid returns the exhibit's cells as printed.
-func (e *Exhibit) Grid() Grid { return Grid{} }

@@ -1,0 +1,273 @@
+package figure
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/quote"
+)
+
+// A script is what figure.js reads. Views share whatever they can by number,
+// since a figure may have hundreds.
+//
+// ECharts draws the shapes and the tooltips. The axes and all other words stay
+// in the page's own SVG, so nothing moves when the chart takes over, and no
+// label is ever read as ECharts' rich text.
+type script struct {
+	// Options are ECharts options without their series.
+	Options []json.RawMessage `json:"options"`
+	// Styles are ECharts series without their data.
+	Styles []json.RawMessage `json:"styles"`
+	// Quotes are each a key, its printed value and, unless it is the default,
+	// the format.
+	Quotes [][]string   `json:"quotes"`
+	Names  []string     `json:"names"`
+	Views  []scriptView `json:"views"`
+	Shown  int          `json:"shown"`
+}
+
+type scriptView struct {
+	// Choice holds the key of the level chosen in each list.
+	Choice []string `json:"choice,omitempty"`
+	// Legend and Layout number templates of the page.
+	Legend int           `json:"legend"`
+	Layout int           `json:"layout"`
+	Titles []string      `json:"titles"`
+	Panels []scriptPanel `json:"panels"`
+}
+
+type scriptPanel struct {
+	Option int            `json:"option"`
+	Series []scriptSeries `json:"series"`
+}
+
+type scriptSeries struct {
+	Style int `json:"style"`
+	// Name numbers the label, and Entry the legend's entry; either may be absent.
+	Name  int  `json:"name"`
+	Entry int  `json:"entry"`
+	Data  data `json:"data"`
+}
+
+// data are the vertices of a series. Each is x and y, then the numbers of the
+// quotes of the point's parts; a marker ends with the number of its level's
+// name. An empty vertex is a gap.
+type data [][]float64
+
+// absent stands where a part has no quote.
+const absent = -1
+
+const gap = `["-","-"]`
+
+func (d data) MarshalJSON() ([]byte, error) {
+	b := []byte{'['}
+	for i, vertex := range d {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		if len(vertex) == 0 {
+			b = append(b, gap...)
+			continue
+		}
+		separator := byte('[')
+		for _, x := range vertex {
+			b, separator = strconv.AppendFloat(append(b, separator), x, 'g', -1, 64), ','
+		}
+		b = append(b, ']')
+	}
+	return append(b, ']'), nil
+}
+
+func (d *data) UnmarshalJSON(text []byte) error {
+	return json.Unmarshal([]byte(strings.ReplaceAll(string(text), gap, "[]")), (*[][]float64)(d))
+}
+
+// A register numbers things in the order in which they are first seen.
+type register[K comparable] struct {
+	numbers map[K]int
+	items   []K
+}
+
+func (r *register[K]) number(item K) int {
+	n, ok := r.numbers[item]
+	if !ok {
+		if r.numbers == nil {
+			r.numbers = map[K]int{}
+		}
+		n = len(r.items)
+		r.numbers[item], r.items = n, append(r.items, item)
+	}
+	return n
+}
+
+// plane is all that an option without series depends on.
+type plane struct {
+	xLabel, yLabel         string
+	xMin, xMax, yMin, yMax float64
+}
+
+// A scripter gathers a chart's script.
+type scripter struct {
+	planes register[plane]
+	paints register[paint]
+	quotes register[quote.Quote]
+	names  register[string]
+	views  []scriptView
+}
+
+func (s *scripter) add(v *view, legend, layout int) {
+	out := scriptView{Legend: legend, Layout: layout}
+	for _, level := range v.levels {
+		out.Choice = append(out.Choice, level.Key)
+	}
+	for _, p := range v.panels {
+		panel := scriptPanel{
+			Option: s.planes.number(plane{p.x.label, p.y.label, p.x.min, p.x.max, p.y.min, p.y.max}),
+			Series: []scriptSeries{},
+		}
+		for _, shape := range p.shapes {
+			series := scriptSeries{Style: s.paints.number(shape.paint), Name: absent, Entry: absent, Data: s.data(shape, p.x.categorical)}
+			if shape.series != nil {
+				series.Name, series.Entry = s.names.number(shape.series.label), shape.series.entry
+			}
+			panel.Series = append(panel.Series, series)
+		}
+		out.Titles, out.Panels = append(out.Titles, p.title), append(out.Panels, panel)
+	}
+	s.views = append(s.views, out)
+}
+
+func (s *scripter) quote(q *quote.Quote) float64 {
+	if q == nil {
+		return absent
+	}
+	return float64(s.quotes.number(*q))
+}
+
+func (s *scripter) data(shape shape, categorical bool) data {
+	var d data
+	for i, run := range shape.runs {
+		if i > 0 && shape.marker == 0 {
+			d = append(d, nil)
+		}
+		for _, v := range run {
+			if categorical {
+				v.x = math.Round(v.x*1e4) / 1e4
+			}
+			datum := []float64{v.x, v.y, s.quote(v.ofY), s.quote(v.ofX)}
+			if shape.marker > 0 {
+				for _, q := range v.point.values[partLo:] {
+					datum = append(datum, s.quote(q))
+				}
+				datum = append(datum, float64(s.names.number(v.point.level.Label)))
+			}
+			d = append(d, datum)
+		}
+	}
+	return d
+}
+
+// json returns the script. The encoder escapes <, so it is safe in a page.
+func (s *scripter) json(shown int) ([]byte, error) {
+	out := script{Names: s.names.items, Views: s.views, Shown: shown}
+	for _, p := range s.planes.items {
+		option, err := p.option()
+		if err != nil {
+			return nil, err
+		}
+		out.Options = append(out.Options, option)
+	}
+	for _, p := range s.paints.items {
+		style, err := json.Marshal(p.series())
+		if err != nil {
+			return nil, err
+		}
+		out.Styles = append(out.Styles, style)
+	}
+	for _, q := range s.quotes.items {
+		out.Quotes = append(out.Quotes, scriptQuote(q.Key, q.Text, q.Format, q.Entry.Format))
+	}
+	return json.Marshal(out)
+}
+
+func scriptQuote(key, text string, format, usual trace.Format) []string {
+	if format == usual {
+		return []string{key, text}
+	}
+	return []string{key, text, format.String()}
+}
+
+// bleed is how far, in pixels, the chart's element reaches past the plot, so
+// that a marker on an axis is drawn whole. exhibit.css has the same number.
+const bleed = "10"
+
+// option returns the ECharts option for a plane. Categories are places on a
+// numeric axis, which lets series stand side by side within one.
+func (p plane) option() ([]byte, error) {
+	hidden := opts.Bool(false)
+	line := charts.NewLine()
+	line.SetGlobalOptions(
+		charts.WithAnimation(false),
+		charts.WithLegendOpts(opts.Legend{Show: hidden}),
+		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: "item", TriggerOn: "none"}),
+		charts.WithGridOpts(opts.Grid{Left: bleed, Right: bleed, Top: bleed, Bottom: bleed}),
+		charts.WithXAxisOpts(opts.XAxis{Show: hidden, Type: "value", Name: p.xLabel, Min: p.xMin, Max: p.xMax}),
+		charts.WithYAxisOpts(opts.YAxis{Show: hidden, Type: "value", Name: p.yLabel, Min: p.yMin, Max: p.yMax}),
+	)
+	line.Validate()
+	option := line.JSON()
+	for _, unused := range []string{"color", "series", "title", "toolbox"} {
+		delete(option, unused)
+	}
+	return json.Marshal(option)
+}
+
+// A style is a series with the fields that go-echarts lacks.
+type style struct {
+	charts.SingleSeries
+	// Silent keeps a band from swallowing the pointer.
+	Silent bool      `json:"silent,omitempty"`
+	Clip   bool      `json:"clip"`
+	Dash   []float64 `json:"dash,omitempty"`
+	Span   string    `json:"span,omitempty"`
+}
+
+// series returns the paint as an ECharts series. Its colours name the style
+// sheet's variables, which figure.js looks up for the theme of the moment.
+func (p paint) series() style {
+	colour := "--series-" + strconv.Itoa(p.colour)
+	if p.marker > 0 {
+		m := markers[p.marker-1]
+		zoom, item := p.zoom, opts.ItemStyle{Color: colour, BorderColor: "--paper", BorderWidth: solidStroke, Opacity: opts.Float(1)}
+		if p.hollow {
+			item.Color, item.BorderColor, item.BorderWidth = item.BorderColor, item.Color, hollowStroke
+		}
+		hovered := item
+		if zoom == 0 {
+			zoom, item.Opacity = 0.9, opts.Float(0)
+		}
+		return style{Span: p.span, SingleSeries: charts.SingleSeries{
+			Type: "scatter", Symbol: "path://" + m.path, SymbolSize: []float64{m.width * zoom, m.height * zoom},
+			ItemStyle: &item, Emphasis: &opts.Emphasis{ItemStyle: &hovered},
+		}}
+	}
+	s := style{Silent: true, SingleSeries: charts.SingleSeries{
+		Type: "line", Symbol: "none",
+		LineStyle: &opts.LineStyle{Color: colour, Width: float32(p.width), Opacity: opts.Float(float32(p.opacity))},
+	}}
+	// A closed line with an area fills its inside, also below zero, where stacking fails.
+	if p.fill > 0 {
+		s.AreaStyle = &opts.AreaStyle{Color: colour, Opacity: opts.Float(float32(p.fill))}
+	}
+	for length := range strings.FieldsSeq(p.dash) {
+		x, _ := strconv.ParseFloat(length, 64)
+		s.Dash = append(s.Dash, x)
+	}
+	return s
+}

@@ -1,0 +1,167 @@
+package figure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/driftpress/driftpress/site/quote"
+)
+
+const colours = 8
+
+// palette holds grey and then the series' colours on white, for SVG files.
+// exhibit.css has the same, and their dark counterparts. The hues follow Okabe
+// and Ito's set for colour-blind readers, darkened to a contrast of at least 3:1.
+var palette = [colours + 1]string{
+	"#6b7280", "#1667ab", "#d4561b", "#0a8f6c", "#b8559a", "#ad8200", "#3b9bcb", "#5c4033", "#4a3596",
+}
+
+// The other colours of an SVG file.
+const (
+	inkColour   = "#1d2127"
+	mutedColour = "#565d68"
+	gridColour  = "#e4e6ea"
+	axisColour  = "#8b919b"
+	paperColour = "#ffffff"
+)
+
+// A marker is an outline centred on the origin, and the size of its box.
+type marker struct {
+	path          string
+	width, height float64
+}
+
+// markers are sized to look equally heavy.
+var markers = [colours]marker{
+	{"M-4 0A4 4 0 1 0 4 0A4 4 0 1 0 -4 0Z", 8, 8},
+	{"M-3.6 -3.6H3.6V3.6H-3.6Z", 7.2, 7.2},
+	{"M0 -4.5L5 4.5H-5Z", 10, 9},
+	{"M0 -5L5 0L0 5L-5 0Z", 10, 10},
+	{"M0 4.5L5 -4.5H-5Z", 10, 9},
+	{"M-1.8 -5H1.8V-1.8H5V1.8H1.8V5H-1.8V1.8H-5V-1.8H-1.8Z", 10, 10},
+	{"M-2.3 -4.7L0 -2.4L2.3 -4.7L4.7 -2.3L2.4 0L4.7 2.3L2.3 4.7L0 2.4L-2.3 4.7L-4.7 2.3L-2.4 0L-4.7 -2.3Z", 9.4, 9.4},
+	{"M-4.5 -5L4.5 0L-4.5 5Z", 9, 10},
+}
+
+// unassigned is the colour of a series that takes the first one free.
+const unassigned = -1
+
+// identity returns a series' colour and marker. A level keeps those of its
+// place in its dimension, so that it looks the same in every figure.
+func (r *resolver) identity(spec *seriesSpec, b quote.Bindings) (colour, marker int) {
+	colour, marker = unassigned, unassigned
+	if variable, level, ok := spec.level(b); ok {
+		name, _ := b.Key(cmp.Or(spec.Each, variable))
+		// The levels of "group.race" look as they do in "group".
+		whole, _, _ := strings.Cut(name, ".")
+		i := levelIndex(r.ledger.Dimensions[whole].Levels, level.Key)
+		if i < 0 {
+			i = levelIndex(r.ledger.Dimensions[name].Levels, level.Key)
+		}
+		if i >= 0 {
+			colour, marker = nthIdentity(i)
+		}
+	}
+	switch {
+	case spec.Colour > 0:
+		return spec.Colour, spec.Colour
+	case spec.Style == styleMuted, spec.Mark == markArea && colour == unassigned:
+		return 0, max(marker, 1)
+	}
+	return colour, marker
+}
+
+// nthIdentity pairs colours with other markers once they run out.
+func nthIdentity(n int) (colour, marker int) { return n%colours + 1, (n+n/colours)%colours + 1 }
+
+// A legendEntry explains all series of one label and colour, or a reference line.
+type legendEntry struct {
+	label  string
+	series []*series
+	line   *reference
+}
+
+// assignColours gives each series without a colour the first that is free. A
+// label keeps its colour from panel to panel.
+func (v *view) assignColours() {
+	taken := map[[2]int]bool{}
+	byLabel := map[string][2]int{}
+	for _, p := range v.panels {
+		for _, s := range p.series {
+			if s.colour > 0 {
+				taken[[2]int{s.colour, s.marker}], byLabel[s.label] = true, [2]int{s.colour, s.marker}
+			}
+		}
+	}
+	delete(byLabel, "")
+	next := 0
+	for _, p := range v.panels {
+		var unlabelled string // tells apart the panel's series that have no label
+		for _, s := range p.series {
+			if s.colour != unassigned {
+				continue
+			}
+			name := s.label
+			if name == "" {
+				unlabelled += "\x00"
+				name = unlabelled
+			}
+			identity, ok := byLabel[name]
+			for ; !ok; next++ {
+				identity[0], identity[1] = nthIdentity(next)
+				ok = !taken[identity] || next >= colours*colours
+			}
+			byLabel[name], s.colour, s.marker = identity, identity[0], identity[1]
+		}
+	}
+}
+
+// referenceDashes tell reference lines apart in a legend.
+var referenceDashes = [...]string{"5 4", "1.5 3", "9 3 2 3"}
+
+// compose settles how a view looks: colours, shapes, legend and the labels of
+// its reference lines. Those stand in the plot only if there is a single view.
+func (v *view) compose(single bool) {
+	v.assignColours()
+	var labels []string
+	for _, p := range v.panels {
+		for _, s := range p.series {
+			s.entry = slices.IndexFunc(v.legend, func(e legendEntry) bool { return e.label == s.label && e.series[0].colour == s.colour })
+			if s.entry < 0 && s.label != "" {
+				s.entry, v.legend = len(v.legend), append(v.legend, legendEntry{label: s.label})
+			}
+			if s.entry >= 0 {
+				v.legend[s.entry].series = append(v.legend[s.entry].series, s)
+			}
+		}
+		for _, line := range p.lines {
+			if line.label == "" {
+				continue
+			}
+			if !slices.Contains(labels, line.label) {
+				labels = append(labels, line.label)
+			}
+			line.dash = referenceDashes[slices.Index(labels, line.label)%len(referenceDashes)]
+		}
+		p.shapes = p.draw()
+	}
+	for _, label := range labels {
+		var lines []*reference
+		placed := single && len(v.panels) <= 3
+		for _, p := range v.panels {
+			for _, line := range p.lines {
+				if line.label == label && !math.IsNaN(line.y) {
+					lines, placed = append(lines, line), placed && p.placeLabel(line)
+				}
+			}
+		}
+		if !placed && len(lines) > 0 {
+			for _, line := range lines {
+				line.place = nil
+			}
+			v.legend = append(v.legend, legendEntry{label: label, line: lines[0]})
+		}
+	}
+}
