@@ -1,6 +1,7 @@
 package manuscript
 
 import (
+	"bytes"
 	"regexp"
 	"strconv"
 
@@ -44,6 +45,16 @@ func parseNoteReference(_ ast.Node, block text.Reader, _ parser.Context) ast.Nod
 	}
 	block.Advance(len(m[0]))
 	return &noteReference{label: string(m[1])}
+}
+
+// parseExclamation keeps "Wow![^a]" from opening an image.
+func parseExclamation(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	if !bytes.HasPrefix(line, []byte("![^")) {
+		return nil
+	}
+	block.Advance(1)
+	return ast.NewTextSegment(segment.WithStop(segment.Start + 1))
 }
 
 func (p parsing) defineNote(n *gfmFootnote) {

@@ -154,11 +154,12 @@ func (b *build) writeAbstract(abstract piece, meta *Meta) *writer {
 	var sentences []string
 	for _, passage := range b.page.Passages[first:] {
 		sentences = append(sentences, passage.Text)
+		// A run-in heading, such as "Background.", describes nothing.
+		if meta.Description == "" && strings.Count(passage.Text, " ") > 2 {
+			meta.Description = passage.Text
+		}
 	}
 	meta.Abstract = Rich{template.HTML(w.html), strings.Join(sentences, " ")}
-	if meta.Description == "" && len(sentences) > 0 {
-		meta.Description = sentences[0]
-	}
 	return w
 }
 

@@ -17,6 +17,7 @@ var (
 		util.Prioritized(inlineParser{"{", parseValue}, 10),
 		util.Prioritized(inlineParser{"{", parseAttributeList}, 20),
 		util.Prioritized(inlineParser{"$", parseMath}, 30),
+		util.Prioritized(inlineParser{"!", parseExclamation}, 35),
 		util.Prioritized(inlineParser{"[", parseNoteReference}, 40),
 		util.Prioritized(inlineParser{"[", parseCitationGroup}, 50),
 		util.Prioritized(inlineParser{"@", parseCitation}, 60),

@@ -85,6 +85,10 @@ func (p *prose) merge(first *ast.Text) ast.Node {
 	parent.InsertBefore(parent, first, last)
 	broken := false
 	for n, ok := first, true; ok && !broken; n, ok = last.NextSibling().(*ast.Text) {
+		// Goldmark may divide a line anywhere, even within an escape.
+		for !n.SoftLineBreak() && !n.HardLineBreak() && n.Merge(n.NextSibling(), p.source) {
+			parent.RemoveChild(parent, n.NextSibling())
+		}
 		p.decode(n.Segment.Start, n.Segment.Stop)
 		if broken = n.HardLineBreak(); n.SoftLineBreak() {
 			p.add(" ", n.Segment.Stop)

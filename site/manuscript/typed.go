@@ -180,7 +180,7 @@ func (c cursor) excused() int {
 		return one(release.MatchString(t) || !multiplier && !strings.ContainsAny(t, ".,"))
 	}
 	before, after := strings.TrimSpace(c.gap(0)), strings.TrimSpace(c.gap(1))
-	if last, _ := utf8.DecodeLastRuneInString(before); unicode.IsSymbol(last) && string(last) != Opaque && last != '→' ||
+	if last, _ := utf8.DecodeLastRuneInString(before); strings.ContainsRune("=<>≤≥≈~±×$€£", last) ||
 		strings.HasPrefix(after, "%") || strings.HasPrefix(after, "×") {
 		return 0
 	}
