@@ -18,8 +18,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/driftpress/driftpress/analysis"
+	"github.com/driftpress/driftpress/analysis/audit"
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/check"
 	"github.com/driftpress/driftpress/site/serve"
 	"github.com/driftpress/driftpress/site/workspace"
 )
@@ -27,6 +29,9 @@ import (
 type commands struct {
 	Build   buildCommand     `cmd:"" help:"Run the studies and write their site."`
 	Serve   serveCommand     `cmd:"" help:"Preview the site, and reload it as you edit."`
+	Verify  verifyCommand    `cmd:"" help:"Recompute a site from the raw data, and compare."`
+	Diff    diffCommand      `cmd:"" help:"Show what changed between two sites, and why."`
+	Audit   auditCommand     `cmd:"" help:"Audit any model from a file of its predictions."`
 	Init    initCommand      `cmd:"" help:"Write out the content and templates for editing."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -214,6 +219,107 @@ func (s serveCommand) Run(c console) error {
 		},
 		Ready: func(url string) { fmt.Fprintf(c.out, "Open %s and edit away. Ctrl-C stops.\n", url) },
 	})
+}
+
+type reportFlag struct {
+	All bool `help:"List every difference, however many."`
+}
+
+// conclude prints a check's report and turns its verdict into the exit code.
+func (f reportFlag) conclude(c console, report *check.Report) error {
+	report.Print(c.out, f.All)
+	if report.Differs {
+		return errDifference
+	}
+	return nil
+}
+
+type verifyCommand struct {
+	Site string `arg:"" help:"A site folder, its results.json or its offline.html."`
+	dataFlag
+	reportFlag
+}
+
+func (verifyCommand) Help() string {
+	return "Examples:\n\n\tdriftpress verify public --data nhanes\n\tdriftpress verify offline.html"
+}
+
+func (v verifyCommand) Run(c console) error {
+	built, err := check.Open(v.Site)
+	if err != nil {
+		return err
+	}
+	if name := built.Ledger.Analysis; name != analysis.Name {
+		return fmt.Errorf("%s is the report of another analysis (%q), which verify cannot rerun; make it again from its input, and compare the two with diff", v.Site, name)
+	}
+	fresh, err := v.origin(c).Compute(context.Background(), built.Ledger.Overrides())
+	if err != nil {
+		return err
+	}
+	return v.conclude(c, check.Verify(built, fresh))
+}
+
+type diffCommand struct {
+	Old string `arg:"" help:"A site folder, its results.json or its offline.html."`
+	New string `arg:"" help:"Another."`
+	reportFlag
+}
+
+func (diffCommand) Help() string { return "Example:\n\n\tdriftpress diff public what-if" }
+
+func (d diffCommand) Run(c console) error {
+	before, errBefore := check.Open(d.Old)
+	after, errAfter := check.Open(d.New)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return err
+	}
+	report, err := check.Diff(before, after)
+	if err != nil {
+		return err
+	}
+	return d.conclude(c, report)
+}
+
+type auditCommand struct {
+	audit.Options
+	contentFlag
+	FailOnDrift bool   `help:"Exit with 1 if the verdict is to update the intercept or investigate the slope."`
+	Out         string `default:"report" placeholder:"DIR" help:"Where to write the report (default: ${default})."`
+}
+
+func (auditCommand) Help() string {
+	return `Examples:
+
+	driftpress audit scores.csv --risk score --outcome readmitted
+	driftpress audit scores.xlsx --risk score --outcome readmitted \
+	    --time scored_at --period quarter --group site,sex --bands age=45,65`
+}
+
+func (a auditCommand) Run(c console) error {
+	w, err := workspace.Open(a.Content)
+	if err != nil {
+		return err
+	}
+	options, err := w.Options("audit")
+	if err != nil {
+		return err
+	}
+	if c.progress != nil {
+		fmt.Fprintln(c.progress, "Reading and evaluating the predictions…")
+	}
+	code := analysis.AuditCode()
+	ledger, err := audit.Run(a.Options, c.in, code)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(c.out, ledger.Values[audit.VerdictKey].Text())
+	if err := publish(c, a.Out, ledger, code, options); err != nil {
+		return err
+	}
+	if drift, _ := ledger.Values[audit.DriftKey].Value.Bool(); drift && a.FailOnDrift {
+		return errDifference
+	}
+	return nil
 }
 
 type initCommand struct {

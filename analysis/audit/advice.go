@@ -30,21 +30,25 @@ var adviceFields = []trace.Metric{
 
 type standingReport struct {
 	advised
+	When                        string
 	Since, Window               trace.Value
 	Flags, HiddenFlags          int
 	Measured, Hidden, Shortfall bool
-	Under                       bool
+	Evaluated, Charted, Gone    bool
 }
 
 var standingMetric = trace.Metric{Fields: append([]trace.Metric{
+	{Name: "when", Label: "The time that the advice concerns"},
 	{Name: "since", Label: "First flagged period of the present drift"},
 	{Name: "window", Label: "Periods on which the advice rests"},
 	{Name: "flags", Label: "Flagged periods"},
 	{Name: "hidden-flags", Label: "Flagged periods whose total is not flagged"},
 	{Name: "hidden", Label: "Flagged in a period whose total is not"},
-	{Name: "measured", Label: "Some period is large enough to evaluate"},
+	{Name: "measured", Label: "There are current estimates"},
 	{Name: "shortfall", Label: "A latest period has too few of an outcome that the model expected"},
-	{Name: "under", Label: "The model predicts too few events"},
+	{Name: "evaluated", Label: "Some period, however old, is large enough to evaluate"},
+	{Name: "charted", Label: "Several periods are large enough to evaluate"},
+	{Name: "gone", Label: "There are no rows in the latest period"},
 }, adviceFields...)}
 
 // report gives a standing's advice, and the periods that it rests on. A flag
@@ -53,15 +57,20 @@ func report(s standing) standingReport {
 	r := standingReport{
 		advised: advise(s.advice), Since: trace.Undefined("no flag stands"), Window: trace.Undefined(string(errUnmeasured)),
 		Flags: s.flags, HiddenFlags: s.hidden, Hidden: s.hidden > 0, Shortfall: s.shortfall,
+		Evaluated: s.evaluated > 0, Charted: s.evaluated > 1, Gone: s.advice == noLongerSeen,
 	}
-	if s.drifts() {
-		r.Since = trace.Text(s.since)
-	}
-	for _, e := range s.measured {
-		r.Measured, r.Under, r.Window = true, e.Value.shift.Value > 0, trace.Text(s.to)
+	if r.Measured = len(s.measured) > 0; r.Measured {
+		r.Window = trace.Text(s.to)
 		if s.from != s.to {
 			r.Window = trace.Text(s.from + " to " + s.to)
 		}
+		r.When = "in " + r.Window.String()
+	}
+	if s.drifts() {
+		r.Since, r.When = trace.Text(s.since), "since "+s.since
+	}
+	if s.to == undated.Label {
+		r.When = "across the whole file"
 	}
 	return r
 }

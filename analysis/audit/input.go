@@ -40,6 +40,7 @@ func (a *audit) describeInput(o predictions.Options, file trace.Node[*prediction
 		Fields: []trace.Metric{{Name: "any", Label: "whether there are any"}}}), countClipped, file)
 	trace.Constant(rows.Value("clip", "Distance from zero and one at which a risk is held for its log odds", trace.Format{Style: trace.StyleScientific}), stats.Clip)
 	trace.Constant(rows.Value("fewest-shown", "Smallest count shown, other than zero", trace.Fixed(0)), fewestShown)
+	trace.Constant(rows.Value("small", "What stands for a smaller count", trace.Format{}), smallCount)
 }
 
 type tableOutline struct {

@@ -24,6 +24,7 @@ type standing struct {
 	measured optional[estimates]
 
 	column    int
+	evaluated int  // periods, at any time
 	flags     int  // flagged periods, at any time
 	hidden    int  // of those, the ones whose total is not flagged
 	guarded   bool // the estimates draw on a cell with hidden counts
@@ -42,6 +43,7 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 		s.hidden += bit(f.Value.Flagged && !totals[f.Value.when].Value.Flagged)
 	}
 	evaluated, unjudged := latestFirst(own)
+	s.evaluated = len(evaluated)
 	s.shortfall = slices.ContainsFunc(unjudged, func(f finding) bool { return f.shortfall })
 	if current, _ := latestFirst(totals); len(current) > 0 && own[len(own)-1].Value.when < current[0].Value.when {
 		s.advice = noLongerSeen

@@ -24,7 +24,9 @@ func (a *audit) reachVerdict() {
 	concerned := trace.Derive1(verdict.Step("concerned", "Those whom the verdict concerns"), findConcerned, all)
 	trace.Derive2(verdict.Of(verdictMetric), decide, all, concerned)
 	named := trace.Levels(concerned)
-	a.root.Dimension("series.named", "Who", named[:min(len(named), mostNamed)])
+	named = named[:min(len(named), mostNamed)]
+	a.root.Dimension("series.named", "Who", named)
+	a.root.Dimension("series.charted", "Group", slices.DeleteFunc(named, func(l trace.Level) bool { return l == levels[0] }))
 }
 
 // mostNamed is how many groups a verdict names; it counts the rest.
@@ -129,19 +131,12 @@ func describe(part trace.Part[standing]) string {
 	if len(s.measured) == 0 {
 		return who + ": " + errUnmeasured.Reason() + "."
 	}
-	e, r := s.measured[0].Value, report(s)
+	e := s.measured[0].Value
 	figures := "observed/expected " + withLimits(e.ratio, trace.Fixed(2)) + ", slope " + withLimits(e.slope, trace.Fixed(2))
-	when := ", in " + r.Window.String()
-	if s.drifts() {
-		when = ", since " + s.since
-	}
-	if s.to == undated.Label {
-		when = ""
-	}
 	if s.advice == updateIntercept {
 		figures = "add " + withLimits(e.shift, trace.Signed(2)) + " to the log odds; " + figures
 	}
-	return who + when + ": " + figures + "."
+	return who + ", " + report(s).When + ": " + figures + "."
 }
 
 func withLimits(e stats.Estimate, format trace.Format) string {
