@@ -3,6 +3,7 @@ package manuscript
 import (
 	"html/template"
 	"net/url"
+	"path"
 	"regexp"
 	"sort"
 	"strings"
@@ -109,10 +110,11 @@ func (n *exhibitNode) resolve(s scope) piece {
 }
 
 func (w *writer) exhibit(exhibit *figure.Exhibit, id string, caption, note piece, sound bool) error {
-	frame := figure.Frame{
-		Templates: w.Templates, Root: w.root, Label: w.labels[id].String(),
-		Stem: "downloads/" + strings.TrimSuffix(w.path, ".html") + "/" + id,
-	}
+	// Downloads lie below the page's own folder: for an SVG reached through
+	// "..", pandoc leaves out the bitmap that Word needs.
+	folder, name := path.Split(w.path)
+	download := "downloads/" + strings.TrimSuffix(name, ".html") + "/" + id
+	frame := figure.Frame{Templates: w.Templates, Root: w.root, Label: w.labels[id].String(), Stem: folder + download}
 	legend := w.write(words(frame.Label + ". "))
 	part := func(p piece) (template.HTML, []byte) {
 		legend.html = nil
@@ -134,7 +136,7 @@ func (w *writer) exhibit(exhibit *figure.Exhibit, id string, caption, note piece
 	if title := frame.Label + ". " + asLine(captionText); exhibit.Kind == figure.Table {
 		w.grid(exhibit.Grid(), title)
 	} else {
-		svg := url.URL{Path: w.root + frame.Stem + ".svg"}
+		svg := url.URL{Path: download + ".svg"}
 		w.markup("", "!["+title+destination(svg.String())+"\n\n")
 	}
 	if len(noteText) > 0 {

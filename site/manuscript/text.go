@@ -34,7 +34,11 @@ type prose struct {
 
 // prepareText replaces a block's text nodes with textNodes, and checks them.
 func (p parsing) prepareText(block ast.Node) {
-	all := &prose{parsing: p}
+	size := 0
+	if block.Type() == ast.TypeBlock && block.Lines().Len() > 0 {
+		size = block.Lines().At(block.Lines().Len()-1).Stop - block.Lines().At(0).Start
+	}
+	all := &prose{parsing: p, text: make([]byte, 0, size), offsets: make([]int, 0, size)}
 	all.gather(block)
 	all.check()
 }

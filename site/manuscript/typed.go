@@ -81,7 +81,7 @@ func tokenize(text string) []token {
 			i += size
 			continue
 		}
-		if c == ':' || c == '/' || c == '@' || c == '.' {
+		if strings.ContainsRune(":/@.", c) && !strings.HasPrefix(text[t.end:], ". ") {
 			if address := webAddress.FindStringIndex(text[i:min(len(text), i+2000)]); address != nil {
 				i += address[1]
 				continue
