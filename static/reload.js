@@ -13,14 +13,15 @@
       font: 16px/1.5 system-ui, sans-serif;
     }
     section {
-      inset: 0; overflow: auto; overscroll-behavior: contain; padding: 8vh max(1rem, 50vw - 30rem);
-      background: rgb(22 24 29 / 0.97); color: #eceef2;
+      inset: 0; overflow: auto; overscroll-behavior: contain; padding: 8vh max(1rem, 50vw - 36rem);
+      background: #1c1e24; color: #eceef2;
     }
     h1 { margin: 0; font-size: 1.25rem; color: #ffb4a8; }
     pre {
       overflow-x: auto; padding: 1rem; border-left: 3px solid #ff8a78; background: #0d0f12;
       font: 14px/1.55 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; overflow-wrap: anywhere;
     }
+    .excerpt { white-space: pre; color: #b9c0cc; }
     button {
       padding: 0.35rem 0.9rem; border: 1px solid #8a909c; border-radius: 4px;
       background: none; color: inherit; font: inherit; cursor: pointer;
@@ -53,7 +54,8 @@
 
   function show({ error, stale }) {
     if (error !== errorText.textContent) {
-      errorText.textContent = error;
+      // An indented line is an excerpt or its caret, which must stay aligned.
+      errorText.replaceChildren(...error.split(/^/m).map((line) => element("span", { className: /^\s/.test(line) ? "excerpt" : "" }, line)));
       overlay.hidden = !error;
     }
     banner.hidden = !stale;
@@ -80,7 +82,9 @@
     [version, served] = [status.version, after];
 
     const loaded = performance.getEntriesByType("resource").map((entry) => decodeURIComponent(new URL(entry.name).pathname));
-    require(!status.changed.some((file) => !file.endsWith(".html") && loaded.includes("/" + file)));
+    // A script that can take in a new copy of a file says so by cancelling this event.
+    const takenIn = (file) => !dispatchEvent(new CustomEvent("driftpress:replaced", { detail: file, cancelable: true }));
+    require(status.changed.every((file) => file.endsWith(".html") || !loaded.includes("/" + file) || takenIn(file)));
   }
   performance.setResourceTimingBufferSize(1e6); // a full list would forget what the page has loaded
 

@@ -84,6 +84,13 @@ func TestInBrowser(t *testing.T) {
 				t.Errorf("%s: patched = %v", c.text, patched)
 			}
 		}
+
+		tab.Wait(overlay + ` && performance.getEntriesByName(location.href).length > 1`)
+		tab.Exec(`addEventListener("driftpress:replaced", e => { window.taken = e.detail; e.preventDefault() })`)
+		p.write("content/site.js", draw)
+		tab.Wait(`window.taken == "site.js"`)
+		p.write("content/more.md", "broken!")
+		tab.Wait(overlay + `.checkVisibility() && window.taken`) // still the same page
 	})
 
 	t.Run("first render fails", func(t *testing.T) {
