@@ -13,24 +13,24 @@ func AUC(s Sample) (float64, error) {
 	return min(concordant/(events*others), 1), nil
 }
 
-// countPairs walks up the ranking, one group of tied risks at a time. Each
-// event outranks the non-events passed so far, and half of those in its group.
+// countPairs walks up the ranking, and pairs each row with those before it. An
+// event earns half for each earlier non-event, and half again if that has a
+// lower risk. A non-event earns half for each earlier event that it ties with.
 func countPairs(rows Rows) (concordant, events, others float64) {
-	risk, event, weight := rows.Risk, rows.Event, rows.Weight
-	var tiedEvents, tiedOthers float64
-	for i, p := range risk {
-		w, y := weightAt(weight, i), indicator(event[i])
-		tiedEvents += w * y
-		tiedOthers += w * (1 - y)
-		if i+1 < len(risk) && risk[i+1] == p {
-			continue
+	// The sums at the start of the current tie are kept as bits, because only
+	// integers are selected without a branch, and ties cannot be predicted.
+	var eventsBelow, othersBelow uint64
+	event, weight, previous := rows.Event[:len(rows.Risk)], rows.Weight, 0.0
+	for i, p := range rows.Risk {
+		if e, o := math.Float64bits(events), math.Float64bits(others); p > previous {
+			eventsBelow, othersBelow = e, o
 		}
-		concordant += tiedEvents * (others + tiedOthers/2)
-		events += tiedEvents
-		others += tiedOthers
-		tiedEvents, tiedOthers = 0, 0
+		w := weightAt(weight, i)
+		asEvent := w * indicator(event[i])
+		concordant += asEvent*(others+math.Float64frombits(othersBelow)) + (w-asEvent)*(events-math.Float64frombits(eventsBelow))
+		events, others, previous = events+asEvent, others+(w-asEvent), p
 	}
-	return concordant, events, others
+	return concordant / 2, events, others
 }
 
 // DeLong is the interval for the AUC by the method of DeLong, DeLong and

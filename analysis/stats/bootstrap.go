@@ -45,7 +45,8 @@ type run struct {
 	lower, noHigher int32
 }
 
-// longestRun keeps a run's count within a byte of the Poisson tables.
+// longestRun keeps the counts in the Poisson tables under 128, so that no
+// bitwise OR of them looks like unsettled.
 const longestRun = 64
 
 func newResampler(rows Rows) *resampler {
@@ -162,24 +163,37 @@ func newPoissonTable(mean float64) *poissonTable {
 }
 
 // drawPoisson draws a count from each table, and returns their total.
-func drawPoisson(counts []int32, tables []*poissonTable, random *stream) (total int) {
-	const perWord = 64 / leadingBits
-	counts = counts[:len(tables)]
-	for from := 0; from < len(tables); from += perWord {
+func drawPoisson(counts []int32, tables []*poissonTable, random *stream) int {
+	const mask = 1<<leadingBits - 1
+	var total int32
+	for len(tables) > 0 {
 		word := random.Uint64()
-		for i := from; i < min(from+perWord, len(tables)); i++ {
-			leading := word % (1 << leadingBits)
-			word >>= leadingBits
-			count := int(tables[i].settled[leading])
-			if count == unsettled {
-				u := (float64(leading) + random.uniform()) / (1 << leadingBits)
-				for count = 0; tables[i].cdf[count] < u; {
-					count++
-				}
+		if len(tables) >= 5 && len(counts) >= 5 {
+			a := int32(tables[0].settled[word&mask])
+			b := int32(tables[1].settled[word>>leadingBits&mask])
+			c := int32(tables[2].settled[word>>(2*leadingBits)&mask])
+			d := int32(tables[3].settled[word>>(3*leadingBits)&mask])
+			e := int32(tables[4].settled[word>>(4*leadingBits)&mask])
+			if a|b|c|d|e != unsettled {
+				counts[0], counts[1], counts[2], counts[3], counts[4] = a, b, c, d, e
+				total += a + b + c + d + e
+				tables, counts = tables[5:], counts[5:]
+				continue
 			}
-			counts[i] = int32(count)
-			total += count
+		}
+		for range min(5, len(tables)) {
+			counts[0] = tables[0].count(word&mask, random)
+			total += counts[0]
+			tables, counts, word = tables[1:], counts[1:], word>>leadingBits
 		}
 	}
-	return total
+	return int(total)
+}
+
+// count draws a count, given the leading bits of its uniform number.
+func (t *poissonTable) count(leading uint64, random *stream) (k int32) {
+	for u := (float64(leading) + random.uniform()) / (1 << leadingBits); t.cdf[k] < u; {
+		k++
+	}
+	return k
 }

@@ -37,7 +37,7 @@ func CalibrationInTheLarge(s Sample) (Estimate, error) {
 	if err := s.needBothOutcomes(); err != nil {
 		return Estimate{}, err
 	}
-	shift, se, converged := fitShift(s.rows)
+	shift, se, converged := fitShift(s.rows, total(s.rows))
 	if !converged {
 		return Estimate{}, errNoFit
 	}
@@ -89,10 +89,10 @@ func newLineFit(rows Rows) (*lineFit, []float64) {
 		scale:  (logit(clip(rows.Risk[n-1])) - logit(clip(rows.Risk[0]))) / 4,
 	}
 	sum := total(fit.rows)
-	flat := logit(clip(sum.observed / sum.weight))
-	coef := []float64{flat, 0}
-	if !maximise(fit, coef, finalStep*10) {
-		coef = []float64{flat, 0}
+	prevalence, meanRisk := logit(clip(sum.observed/sum.weight)), logit(clip(sum.expected/sum.weight))
+	coef := []float64{fit.centre + prevalence - meanRisk, fit.scale} // a slope of 1
+	if !maximise(fit, coef, 100*finalStep) {
+		coef = []float64{prevalence, 0}
 	}
 	fit.rows = rows
 	return fit, coef
@@ -108,19 +108,12 @@ func (f *lineFit) logLikelihood(coef []float64) float64 {
 }
 
 func (f *lineFit) newtonStep(coef, step []float64) bool {
-	// Logs, exponentials and sums run in separate loops over a short stretch of
-	// rows. The processor then overlaps them, and the sums stay in registers.
+	// Going a short stretch of rows at a time keeps the sums in registers.
 	var xs, qs [256]float64
 	var score0, score1, info0, info1, info2, scatter0, scatter1, scatter2 float64
-	perScale := 1 / f.scale
 	for from := 0; from < len(f.rows.Risk); from += len(xs) {
 		part := f.rows.slice(from, min(from+len(xs), len(f.rows.Risk)))
-		for i, p := range part.Risk {
-			xs[i] = (logit(clip(p)) - f.centre) * perScale
-		}
-		for i := range part.Risk {
-			qs[i] = expit(coef[0] + coef[1]*xs[i])
-		}
+		f.predict(coef, part.Risk, xs[:], qs[:])
 		for i, event := range part.Event {
 			w, x, q := weightAt(part.Weight, i), xs[i], qs[i]
 			residual, variance := w*(indicator(event)-q), w*q*(1-q)
@@ -139,6 +132,34 @@ func (f *lineFit) newtonStep(coef, step []float64) bool {
 	return info0*info2 > info1*info1
 }
 
+// predict sets x and q = expit(coef[0] + coef[1]·x) for each risk. Ranked risks
+// are close to their neighbours, so it takes a logarithm and an exponential at
+// one of them, and reaches the next ones by series that are good to 10⁻¹³.
+func (f *lineFit) predict(coef, risk, xs, qs []float64) {
+	perScale := 1 / f.scale
+	slope := coef[1] * perScale
+	reach := 1 / (64 * max(1, math.Abs(slope)))
+	xs, qs = xs[:len(risk)], qs[:len(risk)]
+	for i := 0; i < len(risk); {
+		p0 := clip(risk[i])
+		x0 := (logit(p0) - f.centre) * perScale
+		against := math.Exp(-coef[0] - coef[1]*x0)
+		xs[i], qs[i] = x0, 1/(1+against)
+		for i++; i < len(risk); i++ {
+			p := clip(risk[i])
+			u := (p - p0) / (p*(1-p0) + p0*(1-p))
+			uu := u * u
+			if uu > reach*reach {
+				break
+			}
+			rise := u * (2 + uu*(2.0/3+uu*(2.0/5))) // logit p − logit p0 = 2 artanh u
+			t := slope * rise
+			even, odd := 120+12*t*t, t*(60+t*t) // exp(−t) ≈ (even − odd) / (even + odd)
+			xs[i], qs[i] = x0+rise*perScale, (even+odd)/(even+odd+against*(even-odd))
+		}
+	}
+}
+
 // solve multiplies a vector by the inverse of the information matrix.
 func (f *lineFit) solve(a, b float64) (float64, float64) {
 	m := f.information
@@ -154,25 +175,27 @@ func (f *lineFit) estimate(coef []float64, a, b float64) Estimate {
 }
 
 // fitShift solves Σ w·q = Σ w·y for the shift, where q is the shifted risk.
-// The rows must have both outcomes. It needs no logarithm per row, since
-// shifting the log odds multiplies the odds.
-func fitShift(rows Rows) (shift, se float64, converged bool) {
-	sum := total(rows)
+// The rows, whose totals are sum, must have both outcomes. It needs
+// no logarithm per row, since shifting the log odds multiplies the odds.
+func fitShift(rows Rows, sum totals) (shift, se float64, converged bool) {
 	shift = logit(clip(sum.observed/sum.weight)) - logit(clip(sum.expected/sum.weight))
-	lo, hi := -300.0, 300.0 // the root lies between, whatever the weights
-	for range 100 {
+	lo, hi := math.Inf(-1), math.Inf(1) // the root lies between
+	for range 200 {
 		score, information, bend, scatter := shiftSums(rows, math.Exp(shift))
+		step := score / information
+		if math.Abs(step) < 0.5 {
+			// Halley's correction triples the correct digits with each pass.
+			step /= 1 + step*bend/(2*information)
+		}
+		if math.Abs(step) <= finalStep {
+			return shift + step, math.Sqrt(scatter) / information, true
+		}
 		if score > 0 {
 			lo = shift
 		} else {
 			hi = shift
 		}
-		// Halley's method triples the correct digits with each pass.
-		step := score / (information + score*bend/(2*information))
-		if math.Abs(score) <= finalStep*information {
-			return shift + step, math.Sqrt(scatter) / information, information > 0
-		}
-		if shift += step; shift <= lo || shift >= hi || math.IsNaN(shift) {
+		if shift += max(-5, min(step, 5)); shift <= lo || shift >= hi {
 			shift = (lo + hi) / 2
 		}
 	}
@@ -182,10 +205,11 @@ func fitShift(rows Rows) (shift, se float64, converged bool) {
 // shiftSums returns Σ w(y − q), Σ w·q(1 − q), Σ w·q(1 − q)(1 − 2q) and
 // Σ w²(y − q)², where q has factor times the odds of p.
 func shiftSums(rows Rows, factor float64) (score, information, bend, scatter float64) {
+	event, weight := rows.Event[:len(rows.Risk)], rows.Weight
 	for i, p := range rows.Risk {
 		p = clip(p)
-		w, q := weightAt(rows.Weight, i), factor*p/(1-p+factor*p)
-		residual, variance := w*(indicator(rows.Event[i])-q), w*q*(1-q)
+		w, q := weightAt(weight, i), factor*p/(1-p+factor*p)
+		residual, variance := w*(indicator(event[i])-q), w*q*(1-q)
 		score += residual
 		information += variance
 		bend += variance * q

@@ -1,9 +1,6 @@
 package stats
 
-import (
-	"math"
-	"sort"
-)
+import "math"
 
 // condense replaces ranked rows by a few hundred weighted ones, over which any
 // smooth function of risk has nearly the same sum. Within each narrow band of
@@ -17,9 +14,9 @@ func condense(rows Rows) Rows {
 	const room = 192
 	few := Rows{Risk: make([]float64, 0, room), Event: make([]bool, 0, room), Weight: make([]float64, 0, room)}
 	for from := 0; from < len(rows.Risk); {
-		rest, foot := rows.Risk[from:], clip(rows.Risk[from])
+		foot := clip(rows.Risk[from])
 		head := oddsRatio * foot / (1 - foot + oddsRatio*foot)
-		to := from + sort.Search(len(rest), func(i int) bool { return clip(rest[i]) > head })
+		to := from + countWhile(rows.Risk[from:], func(p float64) bool { return clip(p) <= max(foot, head) })
 		events, others := bandMoments(rows.slice(from, to), foot)
 		events.appendTo(&few, true, foot)
 		others.appendTo(&few, false, foot)

@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"math"
-	"sort"
 )
 
 // ECE is the expected calibration error. Rows fall into bins of equal width by
@@ -31,8 +30,8 @@ func binOf(p float64, bins int) int { return min(int(p*float64(bins)), bins-1) }
 func splitByBin(rows Rows, bins int) []Rows {
 	parts := make([]Rows, 0, min(bins, 16))
 	for from := 0; from < len(rows.Risk); {
-		rest, bin := rows.Risk[from:], binOf(rows.Risk[from], bins)
-		to := from + sort.Search(len(rest), func(i int) bool { return binOf(rest[i], bins) > bin })
+		bin := binOf(rows.Risk[from], bins)
+		to := from + countWhile(rows.Risk[from:], func(p float64) bool { return binOf(p, bins) == bin })
 		parts = append(parts, rows.slice(from, to))
 		from = to
 	}

@@ -126,7 +126,8 @@ func (m binGaps) drawOverstatement(draws int, random *stream) []float64 {
 		variance := max(bin.variance, bin.calibrated)
 		gap := max(0, bin.gap-2*math.Sqrt(variance))
 		if gap > 0 {
-			variance += (bin.variance - variance) * gap / bin.gap
+			kept := gap / bin.gap
+			variance = kept*bin.variance + (1-kept)*variance
 		}
 		sd := math.Sqrt(variance)
 		for i, z := range &standardNormal {

@@ -40,7 +40,7 @@ func FitLogistic(columns [][]float64, event []bool, penalty float64) (Model, err
 
 	coef := make([]float64, len(fit.design))
 	coef[0] = logit(float64(countEvents(event)) / float64(len(event)))
-	if !maximise(fit, coef, 1e-7) {
+	if !maximise(fit, coef, 1e-6) {
 		return Model{}, Undefined("the predictors separate the outcomes perfectly, or repeat one another")
 	}
 	model.Intercept, model.Coef = coef[0], coef[1:]

@@ -21,25 +21,28 @@ func maximise(f likelihood, coef []float64, tolerance float64) (converged bool) 
 	const (
 		iterations = 100
 		safeStep   = 0.5 // shorter steps cannot overshoot far, and go unchecked
-		longStep   = 5   // a first step is no longer, lest it land where f is flat
+		longStep   = 5   // with coef's own size, the limit: further on, f may be flat
 	)
 	step, next := make([]float64, len(coef)), make([]float64, len(coef))
+	current := math.NaN() // f at coef, when that is known
 	for range iterations {
-		if !f.newtonStep(coef, step) {
-			return false
-		}
+		solved := f.newtonStep(coef, step)
 		size := floats.Norm(step, 1)
-		if math.IsNaN(size) || math.IsInf(size, 0) {
+		if !solved || !finite(size) {
 			return false
 		}
-		share := min(1, (longStep+floats.Norm(coef, 1))/size)
-		if share*size > safeStep {
-			current := f.logLikelihood(coef)
-			for share*size > safeStep && f.logLikelihood(floats.AddScaledTo(next, coef, share, step)) < current {
-				share /= 2
+		share, reached := min(1, (longStep+floats.Norm(coef, 1))/size), math.NaN()
+		for ; share*size > safeStep; share /= 2 {
+			if math.IsNaN(current) {
+				current = f.logLikelihood(coef)
+			}
+			if value := f.logLikelihood(floats.AddScaledTo(next, coef, share, step)); value >= current {
+				reached = value
+				break
 			}
 		}
 		floats.AddScaled(coef, share, step)
+		current = reached
 		if size <= tolerance {
 			return true
 		}

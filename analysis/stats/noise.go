@@ -124,20 +124,6 @@ func (f Isotonic) walk(risk []float64, flat func(from, to int, level float64), s
 	}
 }
 
-// countWhile counts the leading risks that pass a test which, once it fails,
-// fails for all higher risks.
-func countWhile(risk []float64, test func(p float64) bool) int {
-	lo, hi := 0, len(risk)
-	for lo < hi {
-		if middle := int(uint(lo+hi) / 2); test(risk[middle]) {
-			lo = middle + 1
-		} else {
-			hi = middle
-		}
-	}
-	return lo
-}
-
 // runningSum returns the sum of the values before each position, and of all.
 func runningSum(values []float64) []float64 {
 	sums := make([]float64, len(values)+1)

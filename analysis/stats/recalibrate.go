@@ -33,22 +33,22 @@ func FitIsotonic(s Sample) (Isotonic, error) {
 func poolViolators(rows Rows, blocks []block) []block {
 	blocks = blocks[:0]
 	risk, event := rows.Risk, rows.Event
-	for i := 0; i < len(risk); {
-		next := block{lo: risk[i]}
+	for from, to := 0, 0; from < len(risk); from = to {
 		// A rise in the event rate needs an event, so a block runs on at least
 		// until the next risk that has one.
-		for first := true; i < len(risk); first = false {
-			end, events, weight := i, 0.0, 0.0
-			for ; end < len(risk) && risk[end] == risk[i]; end++ {
-				w := weightAt(rows.Weight, end)
-				events += w * indicator(event[end])
-				weight += w
-			}
-			if events > 0 && !first {
-				break
-			}
-			next.hi, next.events, next.weight = risk[i], next.events+events, next.weight+weight
-			i = end
+		tied := tieEnd(risk, from)
+		for to = tied; to < len(event) && !event[to]; {
+			to++
+		}
+		for to < len(risk) && risk[to] == risk[to-1] {
+			to--
+		}
+		next := block{lo: risk[from], hi: risk[to-1], weight: float64(to - from)}
+		if rows.Weight == nil {
+			next.events = float64(countEvents(event[from:tied]))
+		} else {
+			sum := total(rows.slice(from, to))
+			next.events, next.weight = sum.observed, sum.weight
 		}
 		for len(blocks) > 0 {
 			last := blocks[len(blocks)-1]
@@ -104,14 +104,16 @@ func ShiftIntercept(s Sample, shift float64) Sample {
 	}
 	risk, inverse := make([]float64, s.Len()), math.Exp(-shift)
 	for i, p := range s.rows.Risk {
-		risk[i] = shifted(clip(p), inverse)
+		risk[i] = shifted(oddsAgainst(p), inverse)
 	}
 	return s.withRisks(risk)
 }
 
-// shifted divides the odds of p by inverse. Each operation is monotone in p,
-// so rounding cannot change the ranking.
-func shifted(p, inverse float64) float64 { return 1 / (1 + inverse*((1-p)/p)) }
+func oddsAgainst(p float64) float64 { return (1 - clip(p)) / clip(p) }
+
+// shifted is the risk whose odds against are inverse times the given ones. Each
+// operation is monotone, so rounding cannot change the ranking.
+func shifted(against, inverse float64) float64 { return 1 / (1 + inverse*against) }
 
 // Recalibrates is the rule: recalibrate only when the error measured on the
 // holdout exceeds margin times the noise that recalibrating would itself add.

@@ -168,3 +168,17 @@ func tieEnd(risk []float64, i int) int {
 	}
 	return end
 }
+
+// countWhile counts the leading values that pass a test which, once it fails,
+// fails for all later values.
+func countWhile(values []float64, test func(float64) bool) int {
+	lo, hi := 0, len(values)
+	for lo < hi {
+		if middle := int(uint(lo+hi) / 2); test(values[middle]) {
+			lo = middle + 1
+		} else {
+			hi = middle
+		}
+	}
+	return lo
+}

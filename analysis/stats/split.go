@@ -73,38 +73,43 @@ func RepeatSplits(s Sample, holdout, splits, bins, seed int) ([]Trial, error) {
 // the whole sample, which running sums give quickly, less that of the holdout.
 type splitter struct {
 	all     Rows
-	clipped []float64 // the risks, clipped for shifting
+	against []float64 // each row's odds against, for shifting
 	events  []float64 // Σ y over the rows before each
 	allGaps []float64 // Σ(y − p) by bin
 	tested  float64   // rows in a test partition
 
-	deck   []uint32 // every position, with the holdout's shuffled to the front
-	chosen []uint64 // the holdout's positions as bits, which ranks them
-	held   Rows
-	fit    Isotonic
-	gaps   []float64 // by bin
+	deck        []uint32 // every position, with the holdout's shuffled to the front
+	chosen      []uint64 // the holdout's positions as bits, which ranks them
+	held        Rows
+	heldAgainst []float64
+	fit         Isotonic
+	gaps        []float64 // by bin
 }
 
 func newSplitter(all Rows, holdout, bins int) *splitter {
 	n := len(all.Risk)
 	s := &splitter{
-		all: all, clipped: make([]float64, n), events: make([]float64, n+1), allGaps: make([]float64, bins),
+		all: all, against: make([]float64, n), events: make([]float64, n+1), allGaps: make([]float64, bins),
 		tested: float64(n - holdout), deck: make([]uint32, n), chosen: make([]uint64, (n+63)/64),
-		held: Rows{Risk: make([]float64, holdout), Event: make([]bool, holdout)}, gaps: make([]float64, bins),
+		held:        Rows{Risk: make([]float64, holdout), Event: make([]bool, holdout)},
+		heldAgainst: make([]float64, holdout), gaps: make([]float64, bins),
 	}
 	for i, p := range all.Risk {
-		s.clipped[i], s.events[i+1], s.deck[i] = clip(p), s.events[i]+indicator(all.Event[i]), uint32(i)
+		s.against[i], s.events[i+1], s.deck[i] = oddsAgainst(p), s.events[i]+indicator(all.Event[i]), uint32(i)
 	}
-	addGaps(s.allGaps, all)
+	setGaps(s.allGaps, all)
 	return s
 }
 
-// addGaps adds Σ(y − p) over ranked rows to the gap of each bin.
-func addGaps(gaps []float64, rows Rows) {
+// setGaps finds each bin's Σ(y − p) over ranked rows, and returns their totals.
+func setGaps(gaps []float64, rows Rows) (all totals) {
+	clear(gaps)
 	for _, bin := range splitByBin(rows, len(gaps)) {
 		sum := total(bin)
-		gaps[binOf(bin.Risk[0], len(gaps))] += sum.observed - sum.expected
+		gaps[binOf(bin.Risk[0], len(gaps))] = sum.observed - sum.expected
+		all = totals{all.weight + sum.weight, all.observed + sum.observed, all.expected + sum.expected}
 	}
+	return all
 }
 
 // draw chooses a new holdout.
@@ -118,11 +123,11 @@ func (s *splitter) draw(random *stream) {
 		chosen[row/64] |= 1 << (row % 64)
 	}
 	*random = local
-	i := 0
+	i, held, all := 0, s.held, s.all
 	for at, word := range chosen {
 		for ; word != 0; word &= word - 1 {
 			row := at*64 + bits.TrailingZeros64(word)
-			s.held.Risk[i], s.held.Event[i] = s.all.Risk[row], s.all.Event[row]
+			held.Risk[i], held.Event[i], s.heldAgainst[i] = all.Risk[row], all.Event[row], s.against[row]
 			i++
 		}
 	}
@@ -130,15 +135,14 @@ func (s *splitter) draw(random *stream) {
 
 func (s *splitter) trial() Trial {
 	var t Trial
-	clear(s.gaps)
-	addGaps(s.gaps, s.held)
-	t.HoldoutECE = sumAbs(s.gaps) / float64(len(s.held.Risk))
-	for bin, held := range s.gaps {
-		t.Never += math.Abs(s.allGaps[bin]-held) / s.tested
+	held := setGaps(s.gaps, s.held)
+	t.HoldoutECE = sumAbs(s.gaps) / held.weight
+	for bin, gap := range s.gaps {
+		t.Never += math.Abs(s.allGaps[bin]-gap) / s.tested
 	}
 	t.Always, t.InterceptUpdate = s.isotonicECE(), t.Never
-	if bothOutcomes(len(s.held.Event), countEvents(s.held.Event)) == nil {
-		if shift, _, converged := fitShift(s.held); converged && shift != 0 {
+	if held.observed > 0 && held.observed < held.weight {
+		if shift, _, converged := fitShift(s.held, held); converged && shift != 0 {
 			t.InterceptUpdate = s.shiftedECE(shift)
 		}
 	}
@@ -164,31 +168,29 @@ func (s *splitter) isotonicECE() float64 {
 func (s *splitter) shiftedECE(shift float64) float64 {
 	inverse, bins := math.Exp(-shift), len(s.gaps)
 	sum := 0.0
-	for from, heldFrom := 0, 0; from < len(s.clipped); {
-		bin := binOf(shifted(s.clipped[from], inverse), bins)
-		to := from + countWhile(s.clipped[from:], func(p float64) bool { return binOf(shifted(p, inverse), bins) <= bin })
-		gap := s.events[to] - s.events[from] - sumShifted(s.clipped[from:to], inverse)
-		for last := s.all.Risk[to-1]; heldFrom < len(s.held.Risk) && s.held.Risk[heldFrom] <= last; heldFrom++ {
-			p := clip(s.held.Risk[heldFrom])
-			gap -= indicator(s.held.Event[heldFrom]) - p/(p+inverse*(1-p))
-		}
-		sum += math.Abs(gap)
-		from = to
+	for from, heldFrom := 0, 0; from < len(s.against); {
+		bin := binOf(shifted(s.against[from], inverse), bins)
+		to := from + countWhile(s.against[from:], func(odds float64) bool { return binOf(shifted(odds, inverse), bins) <= bin })
+		heldTo := heldFrom + countWhile(s.held.Risk[heldFrom:], func(p float64) bool { return p <= s.all.Risk[to-1] })
+		gap := s.events[to] - s.events[from] - sumShifted(s.against[from:to], inverse)
+		heldGap := float64(countEvents(s.held.Event[heldFrom:heldTo])) - sumShifted(s.heldAgainst[heldFrom:heldTo], inverse)
+		sum += math.Abs(gap - heldGap)
+		from, heldFrom = to, heldTo
 	}
 	return sum / s.tested
 }
 
-// sumShifted is Σ p / (p + inverse·(1 − p)), the sum of the shifted risks.
+// sumShifted is Σ 1 / (1 + inverse·odds against), the sum of the shifted risks.
 // Division is the slow part, so four fractions share one denominator.
-func sumShifted(risk []float64, inverse float64) float64 {
-	sum, slope := 0.0, 1-inverse
-	for ; len(risk) >= 4; risk = risk[4:] {
-		a, b := inverse+slope*risk[0], inverse+slope*risk[1]
-		c, d := inverse+slope*risk[2], inverse+slope*risk[3]
-		sum += ((risk[0]*b+risk[1]*a)*(c*d) + (risk[2]*d+risk[3]*c)*(a*b)) / ((a * b) * (c * d))
+func sumShifted(against []float64, inverse float64) float64 {
+	sum := 0.0
+	for ; len(against) >= 4; against = against[4:] {
+		a, b := 1+inverse*against[0], 1+inverse*against[1]
+		c, d := 1+inverse*against[2], 1+inverse*against[3]
+		sum += ((a+b)*(c*d) + (c+d)*(a*b)) / ((a * b) * (c * d))
 	}
-	for _, p := range risk {
-		sum += p / (inverse + slope*p)
+	for _, odds := range against {
+		sum += shifted(odds, inverse)
 	}
 	return sum
 }

@@ -1,0 +1,150 @@
+package stats
+
+import (
+	"errors"
+	"flag"
+	"math"
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// TestMain fixes the seed of the property tests. -rapid.seed=0 explores others.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "19", "rapid.nofailfile": "true", "rapid.checks": "200"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// A world is a population whose truth is known. Predicted log odds are normal,
+// and the true ones are intercept + slope times those.
+type world struct {
+	mean, sd         float64
+	intercept, slope float64
+	weighted         bool // log-normal weights, larger at low risks, as in NHANES
+}
+
+var (
+	calibrated = world{mean: -2.2, sd: 1.1, slope: 1}
+	drifted    = world{mean: -2.2, sd: 1.1, intercept: 0.4, slope: 1}
+	rare       = world{mean: -5, sd: 1, slope: 1}
+)
+
+func (w world) withWeights() world {
+	w.weighted = true
+	return w
+}
+
+func (w world) truth(p float64) float64 { return expit(w.intercept + w.slope*logit(p)) }
+
+func (w world) draw(random *rand.Rand, n int) Rows {
+	rows := Rows{Risk: make([]float64, n), Event: make([]bool, n)}
+	for i := range n {
+		z := random.NormFloat64()
+		x := w.mean + w.sd*z
+		rows.Risk[i], rows.Event[i] = expit(x), random.Float64() < expit(w.intercept+w.slope*x)
+		if w.weighted {
+			rows.Weight = append(rows.Weight, math.Exp(0.7*random.NormFloat64()-0.3*z))
+		}
+	}
+	return rows
+}
+
+// population is the world itself, by quadrature: at each risk on a fine grid,
+// an event and a non-event weighted by their probabilities.
+func (w world) population() Sample {
+	var rows Rows
+	for z := -7.0; z < 7; z += 0.001 {
+		p, density := expit(w.mean+w.sd*z), math.Exp(-z*z/2-0.3*z*indicator(w.weighted))
+		rows.Risk = append(rows.Risk, p, p)
+		rows.Event = append(rows.Event, true, false)
+		rows.Weight = append(rows.Weight, density*w.truth(p), density*(1-w.truth(p)))
+	}
+	return Rank(rows)
+}
+
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+// anyRows generates awkward rows: ties, risks of 0 and 1 and on bin edges, and
+// half the time weights, some of them zero.
+func anyRows(t *rapid.T) Rows {
+	rows := unweightedRows(t)
+	if rapid.Bool().Draw(t, "weighted") {
+		weight := rapid.OneOf(rapid.Float64Range(0.1, 50), rapid.SampledFrom([]float64{0, 1, 1, 2}))
+		rows.Weight = rapid.SliceOfN(weight, len(rows.Risk), len(rows.Risk)).Draw(t, "weight")
+		rows.Weight[0]++
+	}
+	return rows
+}
+
+func unweightedRows(t *rapid.T) Rows {
+	n := rapid.IntRange(2, 80).Draw(t, "n")
+	edge := rapid.Map(rapid.IntRange(0, 10), func(k int) float64 { return float64(k) / 10 })
+	return Rows{
+		Risk:  rapid.SliceOfN(rapid.OneOf(edge, rapid.Float64Range(0.001, 0.999)), n, n).Draw(t, "risk"),
+		Event: rapid.SliceOfN(rapid.Bool(), n, n).Draw(t, "event"),
+	}
+}
+
+// must panics on an error, which fails the test with its stack.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func near(t rapid.TB, what string, got, want, tolerance float64) {
+	t.Helper()
+	if within := math.Abs(got-want) <= tolerance; !within {
+		t.Errorf("%s = %.14g, want %.14g ± %g", what, got, want, tolerance)
+	}
+}
+
+func isUndefined(err error) bool {
+	_, undefined := errors.AsType[Undefined](err)
+	return undefined
+}
+
+// The plain definitions, on rows in any order.
+
+func plainAUC(rows Rows) float64 {
+	var concordant, pairs float64
+	for i, p := range rows.Risk {
+		for j, q := range rows.Risk {
+			if rows.Event[i] && !rows.Event[j] {
+				w := weightAt(rows.Weight, i) * weightAt(rows.Weight, j)
+				concordant += w * outranks(p, q)
+				pairs += w
+			}
+		}
+	}
+	return concordant / pairs
+}
+
+func outranks(p, q float64) float64 { return indicator(p > q) + indicator(p == q)/2 }
+
+func plainECE(rows Rows, bins int) float64 {
+	gaps, weight := make([]float64, bins), 0.0
+	for i, p := range rows.Risk {
+		w := weightAt(rows.Weight, i)
+		gaps[min(int(math.Floor(p*float64(bins))), bins-1)] += w * (indicator(rows.Event[i]) - p)
+		weight += w
+	}
+	return sumAbs(gaps) / weight
+}
+
+// plainMean is Σ w·term(p, y) / Σ w.
+func plainMean(rows Rows, term func(p, y float64) float64) float64 {
+	var sum, weight float64
+	for i, p := range rows.Risk {
+		sum += weightAt(rows.Weight, i) * term(p, indicator(rows.Event[i]))
+		weight += weightAt(rows.Weight, i)
+	}
+	return sum / weight
+}
