@@ -83,7 +83,7 @@ type passageIndex struct {
 func packPassages(pages []*page) offline.Packed {
 	index := passageIndex{Titles: map[string]string{}, Passages: []Passage{}}
 	for _, p := range pages {
-		index.Titles[p.Path] = p.Meta.ShortTitle
+		index.Titles[p.Path] = p.name()
 		for _, passage := range p.Passages {
 			index.Passages = append(index.Passages, Passage{p.Path, passage})
 		}

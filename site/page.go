@@ -63,7 +63,7 @@ func (r *render) sharedView() *siteView {
 		for _, passage := range p.Passages {
 			for _, claim := range passage.Claims {
 				if holds, _ := quote.Holds(r.ledger, claim.Key); !holds {
-					v.FalseClaims = append(v.FalseClaims, falseClaim{passage.Text[claim.Start:claim.End], p.Path, p.Meta.ShortTitle, passage.Anchor})
+					v.FalseClaims = append(v.FalseClaims, falseClaim{passage.Text[claim.Start:claim.End], p.Path, p.name(), passage.Anchor})
 				}
 			}
 		}
@@ -154,6 +154,14 @@ func (p *page) anchors() []string {
 		}
 	}
 	return ids
+}
+
+// name returns what other pages call the page. A home page's title is often a whole sentence.
+func (p *page) name() string {
+	if p.Path == homePage && p.Meta.ShortTitle == p.Meta.Title.Text {
+		return "Home"
+	}
+	return p.Meta.ShortTitle
 }
 
 func rootOf(file string) string { return strings.Repeat("../", strings.Count(file, "/")) }

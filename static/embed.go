@@ -6,5 +6,5 @@ import "embed"
 
 // FS holds the built-in files.
 //
-//go:embed *
+//go:embed css js lib *.css *.js *.svg
 var FS embed.FS

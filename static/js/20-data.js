@@ -70,7 +70,7 @@
           head += line;
           inValues = line === '"values":{';
         } else if (line[0] === '"') {
-          const colon = line.indexOf('":{"');
+          const colon = line.indexOf('":{"value":');
           const key = line.slice(1, colon);
           lines.set(key.includes("\\") ? JSON.parse(`"${key}"`) : key, line.slice(colon + 2, line.lastIndexOf("}") + 1));
         }

@@ -12,11 +12,13 @@
   // excerpt shows lines of a file, which driftpress has already highlighted and escaped.
   const excerpt = (file, first, last, marked) => {
     const lines = file.lines.slice(first - 1, last);
-    const indent = Math.min(...lines.filter(Boolean).map(line => /^\t*/.exec(line)[0].length));
+    const tabs = line => /^\t*/.exec(line)[0].length;
+    const indent = Math.min(...lines.filter(Boolean).map(tabs));
     const list = h("ol.code", { start: first, style: `counter-reset: line ${first - 1}` });
     lines.forEach((line, i) => {
       const item = h(first + i === marked ? "li.marked" : "li");
       item.innerHTML = line.slice(indent);
+      item.style.setProperty("--depth", tabs(line) - indent);
       list.append(item);
     });
     for (const link of list.querySelectorAll("a")) {

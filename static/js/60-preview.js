@@ -16,9 +16,12 @@
     }
     if (!target.matches("figure")) return [copy(target)];
     const caption = target.querySelector("figcaption");
-    const pictures = [...target.querySelectorAll("img, .panel svg")].filter(picture => !picture.closest(".chart-live"));
+    // A copy of a chart falls back on its static drawing.
+    const picture = copy(target.querySelector("img, .chart-view"));
+    picture?.classList.remove("replaced");
+    picture?.querySelectorAll(".chart-live").forEach(live => live.remove());
     return [
-      pictures.length > 0 && dp.h("div.exhibit.preview-pictures", { "aria-hidden": "true" }, pictures.slice(0, 3).map(copy)),
+      picture && dp.h("figure.exhibit.preview-picture", { inert: "" }, picture),
       caption && dp.h("p", null, [...copy(caption).childNodes]),
     ];
   };

@@ -7,8 +7,6 @@
     if (!page.querySelector("figure.exhibit.chart")) return;
     await dp.library("static/lib/echarts/echarts.common.min.js");
     dp.figures.draw(page);
-    // In offline.html the reader may have left the page meanwhile, and a hidden chart has no size.
-    addEventListener("popstate", () => requestAnimationFrame(() => page === dp.page() && dp.figures.draw(page)));
   });
 
   dp.onShow(async page => {

@@ -1,0 +1,77 @@
+package offline_test
+
+import (
+	"bytes"
+	"html/template"
+	"strings"
+	"testing"
+
+	"github.com/driftpress/driftpress/site/offline"
+	"github.com/driftpress/driftpress/templates"
+)
+
+func bind(tb testing.TB, files map[string][]byte, pages ...offline.Page) []byte {
+	tb.Helper()
+	layout := template.Must(template.ParseFS(templates.FS, "*.html")).Lookup("offline.html")
+	document, err := offline.Bind(offline.Site{Pages: pages, Files: files, Scripts: []string{"boot.js", "site.js"}}, layout)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return document
+}
+
+func read(tb testing.TB, document []byte) map[string][]byte {
+	tb.Helper()
+	files, err := offline.Read(document)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return files
+}
+
+func TestPagesAreRewritten(t *testing.T) {
+	files := map[string][]byte{"a b.csv": []byte("x,y\n"), "sub/dot.svg": []byte("<svg/>"), "unused.txt": nil}
+	for before, want := range map[template.HTML]string{
+		`<h2 id="x">id="y"</h2>`:                       `<h2 id="sub/a.html:x">id="y"</h2>`,
+		`<a href="#x">`:                                `<a href="#sub/a.html:x">`,
+		`<a href='../index.html#key=a.b'>`:             `<a href="#index.html:key=a.b">`,
+		`<a download href="../a%20b.csv">`:             `<a href="#file:a%20b.csv">`,
+		`<a href="../offline.html">`:                   `<a href="#index.html">`,
+		`<a href="https://example.org/?a&amp;b">`:      `<a href="https://example.org/?a&amp;b">`,
+		`<img alt="&lt;&#34;" src="dot.svg">`:          `<img alt="&lt;&#34;" src="data:image/svg+xml;base64,PHN2Zy8+">`,
+		`<p aria-describedby="x y" data-id="z">`:       `<p aria-describedby="sub/a.html:x sub/a.html:y" data-id="z">`,
+		`<div><script>"<a id=x></div>"</script></div>`: `<div><script>"<a id=x></div>"</script></div>`,
+	} {
+		got := read(t, bind(t, files, offline.Page{Path: "index.html", Body: "Home"}, offline.Page{Path: "sub/a.html", Body: before}))
+		if string(got["sub/a.html"]) != want {
+			t.Errorf("%s became %s, want %s", before, got["sub/a.html"], want)
+		}
+		if _, held := got["unused.txt"]; held || strings.Contains(want, "#file:") != bytes.Equal(got["a b.csv"], files["a b.csv"]) {
+			t.Errorf("%s: the file must hold just the downloads that are linked", before)
+		}
+	}
+}
+
+func TestPagesBeyondTheBudgetArePacked(t *testing.T) {
+	large := strings.Repeat("<p>Much the same.</p>", 200_000)
+	document := bind(t, nil,
+		offline.Page{Path: "index.html", Body: `<a href="large.html#end">Go</a>`},
+		offline.Page{Path: "large.html", Body: template.HTML(large)},
+		offline.Page{Path: "small.html", Body: "<p>Still plain.</p>"})
+	if len(document) > 100_000 || !bytes.Contains(document, []byte("Still plain.")) || !bytes.Contains(document, []byte(`id="large.html:end"`)) {
+		t.Errorf("want a small file with the small page plain and the linked anchor kept, got %d bytes", len(document))
+	}
+	if string(read(t, document)["large.html"]) != large {
+		t.Error("the packed page does not read back")
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(bind(f, map[string][]byte{"a.csv": []byte("a")}, offline.Page{Path: "index.html", Body: `<div><a href="a.csv">A</a></div>`}))
+	f.Add([]byte(`</div><div data-path=a><script data-file=b>AAAA`))
+	f.Fuzz(func(t *testing.T, document []byte) {
+		if files, err := offline.Read(document); err == nil && len(files) == 0 {
+			t.Error("read nothing without an error")
+		}
+	})
+}
