@@ -13,8 +13,9 @@ const maxPlotted = 1e100
 
 // The most steps between the ends of an axis.
 const (
-	ySteps = 6
-	xSteps = 8
+	xSteps     = 8
+	ySteps     = 7
+	smallSteps = 6 // up a small multiple
 )
 
 type axis struct {
@@ -84,6 +85,9 @@ func (e *extent) holdHints(spec *axisSpec) {
 func (e *extent) round(steps int) scale {
 	if e.scale != nil {
 		return *e.scale
+	}
+	if !e.filled {
+		return scale{max: 1, ticks: []float64{0}}
 	}
 	lo, hi := e.lo, e.hi
 	if size := max(math.Abs(lo), math.Abs(hi)); size < 1/maxPlotted {
@@ -171,7 +175,11 @@ func (c *chart) fitAxes(shareY bool) {
 	for _, v := range c.views {
 		for _, p := range v.panels {
 			x, y := extentsOf(p)
-			if p.y.scale = y.round(ySteps); p.x.categorical {
+			steps := ySteps
+			if len(v.panels) > 3 {
+				steps = smallSteps
+			}
+			if p.y.scale = y.round(steps); p.x.categorical {
 				p.x.max = float64(max(len(p.x.categories), 1))
 			} else {
 				p.x.scale = x.round(xSteps)

@@ -184,13 +184,31 @@ func (m *markup) cell(c *cell, col *column, root string) {
 		m.raw(`<span class="flag"><span>flagged: </span>`).quote(c.flag, root).raw("</span> ")
 	}
 	if c.value != nil {
-		m.quote(c.value, root)
-	}
-	if c.beside != nil {
-		m.raw(" <small>(").quote(c.beside, root).raw(")</small>")
-	}
-	if c.lo != nil {
-		m.raw(" <small>(").quote(c.lo, root).raw(col.through).quote(c.hi, root).raw(")</small>")
+		m.quote(c.value, root).brackets(c, col, root)
 	}
 	m.raw("</td>")
+}
+
+func (m *markup) brackets(c *cell, col *column, root string) {
+	some := c.beside != nil || c.lo != nil
+	switch {
+	case col.room > 0:
+		m.raw(` <small style="--room:`, strconv.Itoa(col.room), `">`)
+	case some:
+		m.raw(" <small>")
+	default:
+		return
+	}
+	before := "("
+	if c.beside != nil {
+		m.raw(before).quote(c.beside, root)
+		before = "; "
+	}
+	if c.lo != nil {
+		m.raw(before).quote(c.lo, root).raw(col.through).quote(c.hi, root)
+	}
+	if some {
+		m.raw(")")
+	}
+	m.raw("</small>")
 }

@@ -20,6 +20,8 @@ func textWidth(text string, size float64) float64 {
 	ems := 0.0
 	for _, r := range text {
 		switch {
+		case '0' <= r && r <= '9':
+			ems += 0.556
 		case strings.ContainsRune(" .,:;!|'iljI", r):
 			ems += 0.27
 		case strings.ContainsRune("-()[]/ftr", r):
@@ -153,7 +155,7 @@ func (p *panel) tickRow(width float64, ordered bool) tickRow {
 			return row
 		}
 		if !ordered {
-			return slanted(places, texts, slot)
+			return slanted(places, texts, slot, p.gutter())
 		}
 	}
 }
@@ -168,13 +170,17 @@ func nextStride(stride int) int {
 	return 2 * stride
 }
 
-func slanted(places []float64, texts []string, slot float64) tickRow {
+func slanted(places []float64, texts []string, slot, gutter float64) tickRow {
 	const longest = 130.0
 	row := tickRow{angle: -45}
 	// A slanted label runs to the left, where the first few have little room.
 	for i, text := range texts {
-		if slot < 18 || min(textWidth(text, tickSize), longest)*math.Sqrt2/2 > places[i]*slot+reachLeft {
-			row.angle = -90
+		for row.angle > -90 {
+			sin, cos := math.Sincos(-row.angle * math.Pi / 180)
+			if slot*sin >= lineHeight && min(textWidth(text, tickSize), longest)*cos <= places[i]*slot+gutter {
+				break
+			}
+			row.angle -= 15
 		}
 	}
 	for i := 0; i < len(texts); i += int(math.Ceil(tickSize / slot)) {

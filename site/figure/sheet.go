@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -59,6 +60,9 @@ type column struct {
 	through string
 	// width and aside are the most characters in a value and in its brackets.
 	width, aside int
+	// room is the width, in digits, to keep for brackets so that the values
+	// before them line up. It is zero when they do so unaided.
+	room int
 }
 
 func columnNames(heads []head, above string) []string {
@@ -97,9 +101,26 @@ func (s *sheet) columns() []column {
 			col.aside += len("()") + utf8.RuneCountInString(col.through)
 		}
 		col.text = col.text && !numbers
+		if col.aside > 0 && !col.text {
+			col.room = s.room(i, col.through)
+		}
 		columns[i] = col
 	}
 	return columns
+}
+
+func (s *sheet) room(column int, through string) int {
+	least, most := math.Inf(1), 0.0
+	for _, w := range s.rows {
+		if !w.heading && w.cells[column].value != nil {
+			width := textWidth(w.cells[column].brackets(through), 1) / textWidth("0", 1)
+			least, most = min(least, width), max(most, width)
+		}
+	}
+	if most-least < 0.01 {
+		return 0
+	}
+	return int(math.Ceil(most))
 }
 
 func length(q *quote.Quote) int {
@@ -149,15 +170,22 @@ func (c *cell) plain(through string) string {
 	if c.value == nil {
 		return ""
 	}
-	text := c.value.Text
-	if c.beside != nil {
-		text += " (" + c.beside.Text + ")"
-	}
-	if c.lo != nil {
-		text += " (" + c.lo.Text + through + c.hi.Text + ")"
-	}
+	text := joined(" ", c.value.Text, c.brackets(through))
 	if c.flagged {
-		text = flagSign + " " + text
+		return flagSign + " " + text
 	}
 	return text
+}
+
+// brackets returns what follows the value.
+func (c *cell) brackets(through string) string {
+	switch {
+	case c.beside != nil && c.lo != nil:
+		return "(" + c.beside.Text + "; " + c.lo.Text + through + c.hi.Text + ")"
+	case c.beside != nil:
+		return "(" + c.beside.Text + ")"
+	case c.lo != nil:
+		return "(" + c.lo.Text + through + c.hi.Text + ")"
+	}
+	return ""
 }
