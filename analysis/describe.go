@@ -10,19 +10,33 @@ import (
 
 // describeCohorts records who is in the development cohort and in each later cycle.
 func (s *study) describeCohorts() {
-	describe := func(level trace.Level, people trace.Node[nhanes.Survey], rows evaluate.Rows) {
+	describe := func(level trace.Level, people trace.Node[nhanes.Survey], diabetes trace.Node[[]bool]) {
 		cohort := s.root.In("cohort").At(level)
-		evaluate.Counts(cohort, rows)
+		size := trace.Derive1(cohort.Of(evaluate.Size), headcount, people)
+		cases := trace.Derive1(cohort.Of(evaluate.Events), countCases, diabetes)
+		trace.Derive2(cohort.Of(evaluate.Prevalence), ratio, cases, size)
 		trace.Derive1(cohort.Of(characteristicsMetric), characterise, people)
 	}
-	describe(development, s.development, s.reference)
+	describe(development, s.development, s.developmentDiabetes)
 	for _, c := range s.cycles {
-		describe(c.Level, c.eligible, c.rows)
+		describe(c.Level, c.eligible, c.diabetes)
 	}
 
 	cohorts := append([]trace.Level{development}, levelsOf(s.published())...)
 	trace.Derive1(s.root.Value("cohort.total.n", "Participants from 1999 to 2018", trace.Fixed(0)), total, s.root.Series("cohort.*.n", cohorts))
 	s.root.Dimension("cohort", "Cohort", append([]trace.Level{development}, levelsOf(s.cycles)...))
+}
+
+// headcount is the number of participants.
+func headcount(people nhanes.Survey) float64 { return float64(len(people)) }
+
+// countCases is the number of participants with the outcome.
+func countCases(outcome []bool) float64 {
+	var cases float64
+	for _, has := range outcome {
+		cases += indicator(has)
+	}
+	return cases
 }
 
 type spread struct{ Mean, SD float64 }

@@ -26,7 +26,7 @@ func (s *study) scoreCycles() {
 		outcome := trace.Derive2(cohort.Step("diabetes", "Diabetes status"), hasDiabetes, survey.eligible, s.hba1c)
 		predictions := trace.Derive3(drift.Step("predictions", "Predictions"), predict, s.model, survey.eligible, outcome)
 		rows := trace.Derive1(drift.Step("rows", "Predictions in order of risk"), stats.Rank, predictions)
-		s.cycles[i] = &cycle{survey: survey, predictions: predictions, rows: rows, groups: map[string]evaluate.Rows{}, shifts: shiftsByGroup{}}
+		s.cycles[i] = &cycle{survey: survey, diabetes: outcome, predictions: predictions, rows: rows, groups: map[string]evaluate.Rows{}, shifts: shiftsByGroup{}}
 	})
 	s.root.Dimension("cycle", "Cycle", levelsOf(s.cycles))
 	s.root.Dimension("cycle.published", "Cycle", levelsOf(s.published()))

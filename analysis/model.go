@@ -28,16 +28,16 @@ var predictors = []struct {
 func (s *study) fitModel() {
 	cohort, model := s.root.In("cohort").At(development), s.root.In("model")
 	s.development = trace.Derive1(cohort.Step("eligible", "Eligible adults"), pool, trace.All(s.surveys[0].eligible, s.surveys[1].eligible))
-	outcome := trace.Derive2(cohort.Step("diabetes", "Diabetes status"), hasDiabetes, s.development, s.hba1c)
+	s.developmentDiabetes = trace.Derive2(cohort.Step("diabetes", "Diabetes status"), hasDiabetes, s.development, s.hba1c)
 
-	s.model = trace.Try3(model.Step("", "Frozen risk model"), fitRiskModel, s.development, outcome, s.penalty)
+	s.model = trace.Try3(model.Step("", "Frozen risk model"), fitRiskModel, s.development, s.developmentDiabetes, s.penalty)
 	terms := trace.Derive1(model.Of(coefficient), coefficients, s.model)
 	trace.Derive1(model.Of(oddsRatio), oddsRatios, s.model)
 	trace.Derive1(model.Of(standardisation), centresAndScales, s.model)
 	s.root.Dimension("term", "Term", trace.Levels(terms))
 
 	drift := s.root.In("drift").At(development)
-	predictions := trace.Derive3(drift.Step("predictions", "Predictions"), predict, s.model, s.development, outcome)
+	predictions := trace.Derive3(drift.Step("predictions", "Predictions"), predict, s.model, s.development, s.developmentDiabetes)
 	s.reference = trace.Derive1(drift.Step("rows", "Predictions in order of risk"), stats.Rank, predictions)
 	evaluate.Performance(drift, s.reference, s.Settings)
 }

@@ -24,8 +24,8 @@ var (
 	recordedProvenance []byte
 )
 
-// ErrStaleRecord means that the analysis has changed since its run was recorded.
-var ErrStaleRecord = errors.New("the recorded run is out of date")
+// errStaleRecord means that the analysis has changed since its run was recorded.
+var errStaleRecord = errors.New("the recorded run is out of date")
 
 // Recorded returns the recorded run, provided that this very source made it.
 func Recorded() (*trace.Ledger, error) {
@@ -61,7 +61,7 @@ func checkCurrent(ledger *trace.Ledger, code trace.Code) error {
 	}
 	if len(changed) > 0 {
 		return fmt.Errorf("%w: %s changed since it was made.\nBuild with --data DIR, or renew the record with DRIFTPRESS_DATA=DIR go generate ./analysis",
-			ErrStaleRecord, strings.Join(changed, ", "))
+			errStaleRecord, strings.Join(changed, ", "))
 	}
 	return nil
 }

@@ -28,12 +28,13 @@ type study struct {
 	root trace.Scope
 	parameters
 
-	surveys     []survey // every cycle, in calendar order
-	development trace.Node[nhanes.Survey]
-	model       trace.Node[stats.Model]
-	reference   evaluate.Rows // the model's predictions for the development cohort
-	cycles      []*cycle      // the cycles after development
-	noise       trace.Node[float64]
+	surveys             []survey // every cycle, in calendar order
+	development         trace.Node[nhanes.Survey]
+	developmentDiabetes trace.Node[[]bool]
+	model               trace.Node[stats.Model]
+	reference           evaluate.Rows // the model's predictions for the development cohort
+	cycles              []*cycle      // the cycles after development
+	noise               trace.Node[float64]
 }
 
 // Run performs every analysis on the files that data provides. It asks for them

@@ -103,6 +103,10 @@ func (f Format) Apply(v Value) string {
 }
 
 func (f Format) magnitude(x float64) string {
+	const huge = 1e21 // beyond this, digits are noise and a percentage can overflow
+	if x >= huge && f.Style != StyleScientific {
+		f.Style = StyleAuto
+	}
 	switch f.Style {
 	case StyleFixed, StyleSigned:
 		return grouped(strconv.FormatFloat(x, 'f', f.Digits, 64))

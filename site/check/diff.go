@@ -1,0 +1,135 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site"
+)
+
+// Diff says what changed from one site to another: first the causes, then the
+// claims that flipped, then the values where a reader meets them.
+func Diff(before, after *Site) (*Report, error) {
+	d := differ{changes: map[string]trace.Change{}}
+	var err error
+	if d.before, err = before.readPassages(); err != nil {
+		return nil, err
+	}
+	if d.after, err = after.readPassages(); err != nil {
+		return nil, err
+	}
+
+	var parameters, files, values []string
+	for _, c := range trace.Compare(before.Ledger, after.Ledger) {
+		d.changes[c.Key] = c
+		line := fmt.Sprintf("%s: %s → %s", c.Key, unrounded(c.Old), unrounded(c.New))
+		switch c.Kind() {
+		case trace.KindParam:
+			parameters = append(parameters, line)
+		case trace.KindFile:
+			files = append(files, describeFile(c))
+		case trace.KindValue:
+			values = append(values, line)
+		}
+	}
+
+	r := &Report{}
+	r.fault("Parameters", parameters)
+	r.fault("Data files", files)
+	r.fault("Source files", trace.ChangedSources(before.Ledger.Sources, after.Ledger.Sources))
+	claims, sentences, exhibits := d.passages()
+	r.note("Claims that flipped", claims)
+	r.note("Sentences", sentences)
+	r.note("Tables and figures", exhibits)
+	r.fault("Values", values)
+
+	r.summary = "No differences."
+	if r.Differs {
+		r.summary = fmt.Sprintf("Values changed: %s. Sentences that read differently: %s. Claims flipped: %s.",
+			count(len(values)), count(len(sentences)), count(len(claims)))
+	}
+	return r, nil
+}
+
+type differ struct {
+	changes       map[string]trace.Change
+	before, after []site.Passage
+}
+
+// passages reads the changes in the words of the new site or, if only the old
+// one came with its pages, in that one's.
+func (d differ) passages() (claims, sentences, exhibits []string) {
+	passages := d.after
+	if passages == nil {
+		passages = d.before
+	}
+	for _, p := range passages {
+		for _, mention := range p.Claims {
+			if c, ok := d.changes[mention.Key]; ok && holds(c.Old) != holds(c.New) && c.Old != nil {
+				verdict := "no longer holds"
+				if holds(c.New) {
+					verdict = "now holds"
+				}
+				claims = append(claims, fmt.Sprintf("%s: “%s” %s (%s)", p.Page, p.Text[mention.Start:mention.End], verdict, c.Key))
+			}
+		}
+		changed := 0
+		for _, key := range p.Keys {
+			if _, ok := d.changes[key]; ok {
+				changed++
+			}
+		}
+		if changed == 0 {
+			continue
+		}
+		text, reads := d.marked(p)
+		if p.Kind == "table" && len(p.Keys) > len(p.Values)+len(p.Claims) || p.Kind == "figure" {
+			exhibits = append(exhibits, fmt.Sprintf("%s: %s of %s values in %s", p.Page, count(changed), count(len(p.Keys)), text))
+		} else if reads {
+			sentences = append(sentences, p.Page+": "+text)
+		}
+	}
+	return claims, sentences, exhibits
+}
+
+// marked returns a passage with each value that now prints differently shown as
+// [old → new], and whether there is one.
+func (d differ) marked(p site.Passage) (string, bool) {
+	var b strings.Builder
+	end := 0
+	for i, mention := range p.Values {
+		c, ok := d.changes[mention.Key]
+		if !ok || mention.Start < end {
+			continue
+		}
+		if was, is := printed(d.before, p, i, c.Old), printed(d.after, p, i, c.New); was != is {
+			fmt.Fprintf(&b, "%s[%s → %s]", p.Text[end:mention.Start], was, is)
+			end = mention.End
+		}
+	}
+	return b.String() + p.Text[end:], end > 0
+}
+
+// printed returns the i-th value of p as one site prints it: from that site's
+// own version of the passage if it has one, and else in the default format.
+func printed(passages []site.Passage, p site.Passage, i int, entry *trace.Entry) string {
+	for _, twin := range passages {
+		if twin.Page == p.Page && twin.Section == p.Section && slices.Equal(twin.Keys, p.Keys) && len(twin.Values) == len(p.Values) {
+			return twin.Text[twin.Values[i].Start:twin.Values[i].End]
+		}
+	}
+	if entry == nil {
+		return "absent"
+	}
+	return entry.Text()
+}
+
+func holds(e *trace.Entry) bool {
+	if e == nil {
+		return false
+	}
+	b, _ := e.Value.Bool()
+	return b
+}
