@@ -61,7 +61,7 @@ func Run(o Options, stdin io.Reader, code trace.Code) (*trace.Ledger, error) {
 	a.describeInput(o.Options, file, census)
 	a.layOut(census)
 	trace.Together(a.comparePolicies, a.evaluateCells)
-	a.drawCurves()
+	a.chooseDetail(census)
 	a.reachVerdict()
 	return run.Finish()
 }

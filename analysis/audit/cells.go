@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/driftpress/driftpress/analysis/evaluate"
 	"github.com/driftpress/driftpress/analysis/stats"
@@ -13,9 +12,9 @@ import (
 // which it has rows. Its key starts the keys of its cells.
 type series struct {
 	trace.Level
-	periods  []trace.Level
-	cells    []trace.Node[cell]
-	findings []trace.Node[finding]
+	periods []trace.Level
+	cells   []trace.Node[cell]
+	history trace.Node[[]trace.Part[finding]]
 }
 
 // layOut records the periods and groups that the file turned out to hold.
@@ -24,7 +23,7 @@ func (a *audit) layOut(all trace.Node[census]) {
 	a.series = make([]series, len(levels))
 	trace.Fan(all, func(s int, level trace.Level, cells trace.Node[[]trace.Part[cell]]) {
 		periods := trace.Levels(cells)
-		a.series[s] = series{level, periods, make([]trace.Node[cell], len(periods)), make([]trace.Node[finding], len(periods))}
+		a.series[s] = series{Level: level, periods: periods, cells: make([]trace.Node[cell], len(periods))}
 		trace.Fan(cells, func(p int, _ trace.Level, c trace.Node[cell]) { a.series[s].cells[p] = c })
 		a.root.Dimension("period."+level.Key, "Period", periods)
 	})
@@ -34,7 +33,7 @@ func (a *audit) layOut(all trace.Node[census]) {
 
 	flags := a.root.In("flags")
 	tested := trace.Derive2(flags.Value("cells", "Cells with enough rows to be tested", trace.Fixed(0)), countTested, all, a.fewestRows)
-	threshold := trace.Derive2(flags.Value("threshold", "P-value below which an error is beyond chance", pValue), bonferroni, a.falseAlarms, tested)
+	threshold := trace.Derive2(flags.Value("threshold", "P-value below which an error is beyond chance", trace.Format{Style: trace.StyleScientific, Digits: 1}), bonferroni, a.falseAlarms, tested)
 	trace.Derive1(flags.Value("lower-tolerance", "Lowest tolerable slope, or observed over expected", trace.Fixed(2)), reciprocal, a.tolerance)
 	a.criteria = trace.Derive4(flags.Step("criteria", "What counts as a flag"), setCriteria, threshold, a.alarm, a.tolerance, a.fewestRows)
 }
@@ -42,16 +41,25 @@ func (a *audit) layOut(all trace.Node[census]) {
 // evaluateCells evaluates every cell, on all cores.
 func (a *audit) evaluateCells() {
 	var places [][2]int
+	findings := make([][]trace.Node[finding], len(a.series))
 	for s := range a.series {
+		findings[s] = make([]trace.Node[finding], len(a.series[s].cells))
 		for p := range a.series[s].cells {
 			places = append(places, [2]int{s, p})
 		}
 	}
 	trace.Each(places, func(_ int, place [2]int) {
 		s, p := &a.series[place[0]], place[1]
-		s.findings[p] = a.evaluateCell(a.root.At(s.Level).At(s.periods[p]), s.cells[p])
+		findings[place[0]][p] = a.evaluateCell(a.root.At(s.Level).At(s.periods[p]), s.cells[p])
 	})
+	for i := range a.series {
+		s := &a.series[i]
+		s.history = trace.Derive1(a.root.In("standing").At(s.Level).Step("history", "Findings of every period"), inOrder, trace.Gather(s.periods, findings[i]))
+	}
 }
+
+// inOrder passes on a series' findings, so that later steps cite them as one.
+func inOrder(findings []trace.Part[finding]) []trace.Part[finding] { return findings }
 
 // evaluateCell measures one cell as the studies do, and judges it.
 func (a *audit) evaluateCell(scope trace.Scope, c trace.Node[cell]) trace.Node[finding] {
@@ -85,38 +93,3 @@ type optional[T any] = []trace.Part[T]
 func ifDefined[T any](node trace.Node[T]) trace.Node[optional[T]] {
 	return trace.GatherDefined(make([]trace.Level, 1), []trace.Node[T]{node})
 }
-
-// mostCurves bounds the curves of flagged groups, which are shared equally
-// among the groups, latest periods first.
-const mostCurves = 240
-
-// drawCurves records a calibration curve for each total and flagged cell.
-func (a *audit) drawCurves() {
-	evaluate.CurvePoints(a.root, a.Settings)
-	each := trace.Constant(a.root.In("curve").Value("per-group", "Most curves for one group", trace.Fixed(0)), max(1, mostCurves/len(a.series)))
-	trace.Each(a.series, func(_ int, s series) {
-		curves := a.root.In("curve").At(s.Level)
-		chosen := trace.Derive2(curves.Step("cells", "Cells that get a curve"), chooseCurves, trace.Gather(s.periods, s.findings), each)
-		trace.Derive1(curves.Claim("any", "There is a curve to show"), anyChosen, chosen)
-		a.root.Dimension("curve."+s.Key, "Period", trace.Levels(chosen))
-		trace.Fan(chosen, func(_ int, period trace.Level, c trace.Node[cell]) {
-			rows := trace.Derive1(curves.At(period).Step("rows", "Rows"), members, c)
-			evaluate.Curve(curves.At(period), rows, a.Settings)
-		})
-	})
-}
-
-// chooseCurves takes the evaluated totals, or a group's latest flagged cells,
-// latest first. A curve would give away hidden events, so such cells have none.
-func chooseCurves(findings []trace.Part[finding], mostPerGroup int) (chosen []trace.Part[cell]) {
-	for _, part := range slices.Backward(findings) {
-		f := part.Value
-		if wanted := f.column == everyone || f.Flagged && len(chosen) < mostPerGroup; wanted && f.evaluated && !f.hidesEvents {
-			chosen = append(chosen, trace.Part[cell]{Level: part.Level, Value: f.cell})
-		}
-	}
-	return chosen
-}
-
-// anyChosen reports whether there is a cell in the list.
-func anyChosen(cells []trace.Part[cell]) bool { return len(cells) > 0 }

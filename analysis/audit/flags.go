@@ -10,8 +10,6 @@ import (
 // testsPerCell counts the tests of level, slope and binned error.
 const testsPerCell = 3
 
-var pValue = trace.Format{Style: trace.StyleScientific, Digits: 1}
-
 // countTested counts the cells with enough rows. Whether they also have enough
 // events is partly chance, so those without count as well.
 func countTested(all census, fewestRows int) (n int) {
@@ -81,7 +79,6 @@ func gatherEstimates(ece float64, limits stats.Interval, shift stats.Estimate, r
 type finding struct {
 	Flagged bool
 	Status  string
-	P       trace.Value
 
 	cell
 	estimates
@@ -95,8 +92,6 @@ var findingMetric = trace.Metric{Fields: []trace.Metric{
 		Definition: "Whether the level, the slope or the ECE is off both beyond chance, allowing for the number of cells, and by enough to matter."},
 	{Name: "status", Label: "Finding",
 		Definition: "The kind of flag; or sound, if the intervals exclude a material error; or else unsettled."},
-	{Name: "p", Label: "Smallest p-value", Format: pValue,
-		Definition: "The smallest of the p-values for level, slope and binned error, before allowing for the number of tests."},
 }}
 
 // judge flags a cell whose observed over expected, slope or ECE is both beyond
@@ -104,7 +99,7 @@ var findingMetric = trace.Metric{Fields: []trace.Metric{
 func judge(c cell, rows stats.Sample, bins int, measured optional[estimates], limits criteria) (finding, error) {
 	evidence, err := stats.CalibrationEvidence(rows, bins)
 	if len(measured) == 0 {
-		f := finding{cell: c, Status: "too small", P: trace.Undefined("the cell is too small to evaluate")}
+		f := finding{cell: c, Status: "too small"}
 		lacksRarer := (evidence.Excess < 0) == (2*c.events < c.rows)
 		if f.shortfall = c.rows >= limits.fewestRows && evidence.Level < limits.threshold && lacksRarer; f.shortfall {
 			f.Status = "too small, unexpectedly"
@@ -122,8 +117,8 @@ func judge(c cell, rows stats.Sample, bins int, measured optional[estimates], li
 	// The overall gap is the part of the ECE that a shift of the intercept removes.
 	mostlyLevel := math.Abs(evidence.Excess) > e.ece.Value/2
 	f := finding{
-		Flagged: wrongSlope || wrongLevel || wrongBins, P: trace.Number(min(evidence.Level, evidence.Bins, slopeP)),
-		cell: c, estimates: e, evaluated: true, reshaped: wrongSlope || wrongBins && !mostlyLevel,
+		Flagged: wrongSlope || wrongLevel || wrongBins,
+		cell:    c, estimates: e, evaluated: true, reshaped: wrongSlope || wrongBins && !mostlyLevel,
 	}
 	switch {
 	case wrongSlope:

@@ -47,7 +47,7 @@ func (c cell) Show(name string, v trace.Value, format trace.Format) trace.Value 
 		return v
 	case name == "n" && small(c.rows), name == "events" && (small(c.events) || small(c.rows)):
 		return smallCount
-	case format.Style != trace.StyleFixed || format.Digits == 0: // counts, shares and p-values
+	case format.Style != trace.StyleFixed || format.Digits == 0: // counts and shares
 		return withheld
 	}
 	return rounded(v, format)

@@ -16,7 +16,7 @@ func TestSmallCountsAndTheirComplementsAreHidden(t *testing.T) {
 	r := newFile(1).exactly("2025", "big", 9000, 900).exactly("2025", "mid", 2000, 400).exactly("2025", "few", 400, 4).audit(t)
 	r.shows("subgroup.site.few.2025.events", "<11", "subgroup.site.few.2025.n", "400", "subgroup.site.few.2025.prevalence", "—",
 		"subgroup.site.big.2025.events", "—", "subgroup.site.big.2025.prevalence", "—", "subgroup.site.big.2025.mean-risk", "—",
-		"subgroup.site.big.2025.p", "—", "subgroup.site.mid.2025.events", "400", "subgroup.site.mid.2025.flagged", "yes",
+		"subgroup.site.mid.2025.events", "400", "subgroup.site.mid.2025.flagged", "yes",
 		"drift.2025.events", "1,304", "rows.suppressed", "yes")
 	// An exact AUC is a fraction whose denominator holds the count of events.
 	for _, key := range []string{"subgroup.site.big.2025.auc", "subgroup.site.big.2025.oe.lo", "standing.subgroup.site.big.now.oe"} {

@@ -12,10 +12,9 @@ import (
 // reachVerdict finds where each series stands, and what that means for the model.
 func (a *audit) reachVerdict() {
 	levels, standings := make([]trace.Level, len(a.series)), make([]trace.Node[standing], len(a.series))
-	totals := trace.Gather(a.series[0].periods, a.series[0].findings)
 	trace.Each(a.series, func(i int, s series) {
 		scope := a.root.In("standing").At(s.Level)
-		now := trace.Derive3(scope.Step("reading", "Periods read from the latest backwards"), stand, trace.Gather(s.periods, s.findings), totals, a.criteria)
+		now := trace.Derive3(scope.Step("reading", "Periods read from the latest backwards"), stand, s.history, a.series[0].history, a.criteria)
 		trace.Derive1(scope.Of(standingMetric), report, now)
 		trace.Try1(trace.Screened(scope, now).Of(currentMetric), current, now)
 		levels[i], standings[i] = s.Level, now

@@ -15,6 +15,9 @@ const (
 	ranges     = 1023<<4 - firstRange + 1
 )
 
+// manyBlocks is the size of file from which memory is worth a collection.
+const manyBlocks = 4
+
 func rangeOf(risk float64) int {
 	return max(int(math.Float64bits(risk)>>rangeShift)-firstRange, 0)
 }
@@ -51,6 +54,11 @@ func (s *scan) sortedPeriods(cal calendar, isEvent []bool, levelOf [][]uint8) []
 			*b = block{}
 		}
 	})
+	// The last collection saw both copies of the rows, and would let the heap
+	// grow to twice their sum before the next.
+	if len(s.blocks) > manyBlocks {
+		runtime.GC()
+	}
 	ends := next[workers-1]
 	inParallel(workers, func(w int) {
 		var sorter sorter
