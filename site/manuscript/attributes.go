@@ -117,6 +117,8 @@ func (p parsing) attach(n *attributeNode) {
 	case image:
 		p.allow(n.attributes, "width", "fig-alt")
 		p.attributes[before] = n.attributes
+		alt := n.attributes.get("fig-alt")
+		p.document.checkPlain(field{alt.value, func(i int) int { return p.at(align(alt.value, i, p.source, alt.pos+len(alt.name))) }})
 		return
 	case link:
 	case math != nil && math.display:

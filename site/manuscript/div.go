@@ -33,7 +33,8 @@ func divFence(line []byte) (inside []byte, ok bool) {
 func (divParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	line, segment := reader.PeekLine()
 	inside, ok := divFence(line)
-	if !ok {
+	// Each open block sees each line, so depth is bounded before prune reports it.
+	if !ok || len(pc.OpenedBlocks()) > maxDepth {
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()

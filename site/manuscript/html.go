@@ -22,7 +22,8 @@ const unclosedComment = "this comment is never closed; end it with -->, and star
 // Any other HTML could carry a script, or a number that no check sees.
 func (p parsing) foldTags(parent ast.Node) {
 	var open []*scriptNode
-	for c, next := parent.FirstChild(), ast.Node(nil); c != nil; c = next {
+	var next ast.Node
+	for c := parent.FirstChild(); c != nil; c = next {
 		next = c.NextSibling()
 		raw, ok := c.(*ast.RawHTML)
 		if !ok {

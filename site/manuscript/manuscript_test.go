@@ -137,6 +137,7 @@ func TestLimits(t *testing.T) {
 	for want, source := range map[string]string{
 		"at most 2 MiB":       strings.Repeat("word ", maxBytes/4),
 		"nested more than":    strings.Repeat(">", 500) + " a",
+		"more than 64 deep":   strings.Repeat("::: a\n", 5000),
 		"blocks repeat more":  strings.Repeat("::: {each=hostile}\n", 12) + strings.Repeat(":::\n", 12),
 		"1:4: this file is n": "caf\xe9",
 		"1:1: this file is n": "\xff\xfea\x00",
@@ -195,7 +196,8 @@ still useful to a clinic ({{ auc format=percent }}), as both studies found.
 
 func TestRendersConcurrently(t *testing.T) {
 	options := testOptions(t)
-	doc := Parse("a.md", "a.md", append(longPage(), hostilePage(0)[strings.Index(hostilePage(0), "##"):]...))
+	_, body, _ := strings.Cut(hostilePage(0), "\n---\n")
+	doc := Parse("a.md", "a.md", append(longPage(), body...))
 	want := doc.Render(Variant{Path: "a.html"}, options)
 	if want.Traced < 300 || len(want.Problems) > 0 {
 		t.Fatalf("traced %d, with problems %v", want.Traced, want.Problems)

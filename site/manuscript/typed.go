@@ -39,14 +39,12 @@ func typedNumbers(text string, exempt []stretch) []Typed {
 	var found []Typed
 	all := tokenize(text)
 	for i := 0; i < len(all); i++ {
-		c, length := cursor{text, all, i}, 0
+		c, length := cursor{text, all, i}, 1
 		if !all[i].digits {
 			length = c.spelledOut()
-		} else if length = c.excused(); length > 0 {
-			i += length - 1
+		} else if excused := c.excused(); excused > 0 {
+			i += excused - 1
 			continue
-		} else {
-			length = 1
 		}
 		if length > 0 {
 			start, end := all[i].start, all[i+length-1].end
@@ -66,7 +64,8 @@ type token struct {
 	digits bool
 }
 
-var webAddress = regexp.MustCompile(`(?i)^(?:[a-z]+://|www\.|(?:doi|arxiv|pmid|isbn):\s?|10\.\d{4,9}/)\S+|^[\w.+-]+@[\w-]+\.\S+`)
+// addressStart matches how a URL, an identifier or an email address begins.
+var addressStart = regexp.MustCompile(`(?i)^(?:[a-z]+://|www\.|(?:doi|arxiv|pmid|isbn):\s?|10\.\d{4,9}/|[\w.+-]+@[\w-]+\.)`)
 
 func tokenize(text string) []token {
 	tokens := make([]token, 0, len(text)/5)
@@ -82,8 +81,9 @@ func tokenize(text string) []token {
 			continue
 		}
 		if strings.ContainsRune(":/@.", c) && !strings.HasPrefix(text[t.end:], ". ") {
-			if address := webAddress.FindStringIndex(text[i:min(len(text), i+2000)]); address != nil {
-				i += address[1]
+			if start := addressStart.FindString(text[i:min(len(text), i+64)]); start != "" {
+				rest := strings.TrimLeftFunc(text[i+len(start):], func(c rune) bool { return !unicode.IsSpace(c) })
+				i = len(text) - len(rest)
 				continue
 			}
 		}
@@ -222,7 +222,7 @@ func (c cursor) isDay() bool {
 // isLabel recognises "Study 1", "type 2", "p. 31" and "Tables 2, 3 and 5".
 func (c cursor) isLabel() bool {
 	const longestList = 8
-	for listed := 0; listed < longestList; listed++ {
+	for listed := range longestList {
 		t, word, gap := c.token(0), c.token(-1), c.gap(0)
 		lower := strings.ToLower(word)
 		singular := strings.TrimSuffix(lower, "s")

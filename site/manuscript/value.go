@@ -79,7 +79,7 @@ func (n *valueNode) resolve(s scope) piece {
 	}
 	s.page.Traced++
 	return func(w *writer) {
-		w.html = q.AppendHTML(w.html, w.build.root)
+		w.html = q.AppendHTML(w.html, w.root)
 		w.markdown = appendEscaped(w.markdown, q.Text)
 		if reason, undefined := q.Entry.Value.Reason(); undefined {
 			w.markdown = appendEscaped(w.markdown, " (undefined: "+reason+")")
