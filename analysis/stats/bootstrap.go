@@ -61,8 +61,7 @@ func newResampler(rows Rows) *resampler {
 		return append(runs, row)
 	}
 	open := 0
-	for from, to := 0, 0; from < len(rows.Risk); from = to {
-		to = tieEnd(rows.Risk, from)
+	for from, to := range ties(rows.Risk) {
 		lower, hasEvent := len(others), slices.Contains(rows.Event[from:to], true)
 		if hasEvent {
 			open = lower

@@ -15,12 +15,12 @@ func (i Interval) holds(truth float64) bool { return i.Lo <= truth && truth <= i
 
 func (e Estimate) limits() Interval { return Interval{e.Lo, e.Hi} }
 
-func checkShare(t *testing.T, what string, hits, of int, least, most float64) {
+func checkShare(t *testing.T, what string, hits int, least, most float64) {
 	t.Helper()
-	share := float64(hits) / float64(of)
+	share := float64(hits) / repeats
 	t.Logf("%s: %.1f%%", what, 100*share)
 	if share < least || share > most {
-		t.Errorf("%s: %.3f of %d, want %g to %g", what, share, of, least, most)
+		t.Errorf("%s: %.3f of %d, want %g to %g", what, share, repeats, least, most)
 	}
 }
 
@@ -47,7 +47,7 @@ func TestCellIntervalsCover(t *testing.T) {
 				hits["curve"] += bit(Interval{point.Lo, point.Hi}.holds(truth))
 			}
 			for what, n := range hits {
-				checkShare(t, what, n, repeats, 0.925, 0.975)
+				checkShare(t, what, n, 0.925, 0.975)
 			}
 		})
 	}
@@ -63,7 +63,7 @@ func TestBootstrapCovers(t *testing.T) {
 			for seed := range repeats {
 				hits += bit(must(BootstrapAUC(Rank(w.draw(random, 1000)), 300, seed)).holds(auc))
 			}
-			checkShare(t, "bootstrap", hits, repeats, expected-0.025, expected+0.025)
+			checkShare(t, "bootstrap", hits, expected-0.025, expected+0.025)
 		})
 	}
 }
@@ -106,7 +106,7 @@ func TestECEIntervalCovers(t *testing.T) {
 				width += (limits.Hi - limits.Lo) / repeats
 				squares += square(must(ECE(s, 10))-truth) / repeats
 			}
-			checkShare(t, "ECE", hits, repeats, 0.935, 1)
+			checkShare(t, "ECE", hits, 0.935, 1)
 			ratio := width / (2 * z95 * math.Sqrt(squares))
 			t.Logf("true ECE %.3f, mean width %.3f, ratio %.2f", truth, width, ratio)
 			if c.widest > 0 && ratio > c.widest {
@@ -138,8 +138,8 @@ func TestECEDifferenceCovers(t *testing.T) {
 				hits += bit(limits.holds(truth))
 				excluded += bit(!limits.holds(0))
 			}
-			checkShare(t, "difference", hits, repeats, 0.935, 1)
-			checkShare(t, "excludes 0", excluded, repeats, c.excludes, 1)
+			checkShare(t, "difference", hits, 0.935, 1)
+			checkShare(t, "excludes 0", excluded, c.excludes, 1)
 		})
 	}
 }
@@ -155,7 +155,7 @@ func TestCalibratedModelPassesItsFloor(t *testing.T) {
 				s := Rank(w.draw(random, 600))
 				passes += bit(must(ECE(s, 10)) <= must(NoiseFloor(s, 10, 2000, seed)).P95)
 			}
-			checkShare(t, "under the floor", passes, repeats, 0.93, 0.975)
+			checkShare(t, "under the floor", passes, 0.93, 0.975)
 		})
 	}
 }
@@ -180,11 +180,6 @@ func TestJackknifeCovers(t *testing.T) {
 		hits["ECE"] += bit(must(JackknifeECE(d, 10)).limits().holds(ece))
 	}
 	for what, n := range hits {
-		checkShare(t, what, n, repeats, 0.925, 0.975)
+		checkShare(t, what, n, 0.925, 0.975)
 	}
-}
-
-// join adds b's rows to a, whose storage it may reuse.
-func join(a, b Rows) Rows {
-	return Rows{append(a.Risk, b.Risk...), append(a.Event, b.Event...), append(a.Weight, b.Weight...)}
 }

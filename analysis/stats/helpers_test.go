@@ -148,3 +148,8 @@ func plainMean(rows Rows, term func(p, y float64) float64) float64 {
 	}
 	return sum / weight
 }
+
+// join adds b's rows to a, whose storage it may reuse.
+func join(a, b Rows) Rows {
+	return Rows{append(a.Risk, b.Risk...), append(a.Event, b.Event...), append(a.Weight, b.Weight...)}
+}

@@ -182,8 +182,7 @@ func (s survey) pairsByUnit() [][]float64 {
 			passed[unitOf[i]] += weightAt(rows.Weight, i) * indicator(!rows.Event[i]) / 2
 		}
 	}
-	for from, to := 0, 0; from < len(order); from = to {
-		to = tieEnd(rows.Risk, from)
+	for from, to := range ties(rows.Risk) {
 		passHalf(from, to)
 		for i := from; i < to; i++ {
 			if rows.Event[i] {

@@ -23,7 +23,8 @@ func Order(risk []float64) []uint32 {
 		order[i] = uint32(word)
 	}
 	byRisk := func(a, b uint32) int { return cmp.Or(cmp.Compare(risk[a], risk[b]), cmp.Compare(a, b)) }
-	for from, to := 0, 0; from < len(words); from = to {
+	var to int
+	for from := 0; from < len(words); from = to {
 		tied := true
 		for to = from + 1; to < len(words) && words[to]>>32 == words[from]>>32; to++ {
 			tied = tied && risk[order[to]] == risk[order[from]]

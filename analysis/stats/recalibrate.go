@@ -33,7 +33,8 @@ func FitIsotonic(s Sample) (Isotonic, error) {
 func poolViolators(rows Rows, blocks []block) []block {
 	blocks = blocks[:0]
 	risk, event := rows.Risk, rows.Event
-	for from, to := 0, 0; from < len(risk); from = to {
+	var to int
+	for from := 0; from < len(risk); from = to {
 		// A rise in the event rate needs an event, so a block runs on at least
 		// until the next risk that has one.
 		tied := tieEnd(risk, from)

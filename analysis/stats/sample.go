@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 )
@@ -167,6 +168,19 @@ func tieEnd(risk []float64, i int) int {
 		end++
 	}
 	return end
+}
+
+// ties yields the bounds of each group of equal risks, in rank order.
+func ties(risk []float64) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < len(risk); {
+			to := tieEnd(risk, from)
+			if !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
 }
 
 // countWhile counts the leading values that pass a test which, once it fails,
