@@ -9,6 +9,7 @@ import (
 // A cycle is a survey that the frozen model has scored.
 type cycle struct {
 	survey
+	diabetes    trace.Node[[]bool]
 	predictions trace.Node[stats.Rows]   // in order of participant number
 	rows, test  evaluate.Rows            // the whole cycle, and its test partition
 	groups      map[string]evaluate.Rows // by subgroup; undefined where too small
