@@ -43,6 +43,14 @@ func (v *view) names() []string {
 
 func (v *view) name() string { return strings.Join(v.names(), ", ") }
 
+// heading names a view that is shown without its lists, unless its title does.
+func (v *view) heading() string {
+	if slices.ContainsFunc(v.levels, func(l trace.Level) bool { return !strings.Contains(v.panels[0].title, l.Label) }) {
+		return v.name()
+	}
+	return ""
+}
+
 type panel struct {
 	spec *panelSpec
 	// level is the key of the panel's level among small multiples.

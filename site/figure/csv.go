@@ -33,10 +33,12 @@ func csvValue(v trace.Value) string {
 type csvFile struct {
 	buffer bytes.Buffer
 	writer *csv.Writer
+	record []string
 }
 
-func newCSV(header []string) *csvFile {
+func newCSV(header []string, size int) *csvFile {
 	f := &csvFile{}
+	f.buffer.Grow(size)
 	f.buffer.WriteString(byteOrderMark)
 	f.writer = csv.NewWriter(&f.buffer)
 	f.write(header, nil)
@@ -45,7 +47,8 @@ func newCSV(header []string) *csvFile {
 
 // write adds a line of labels, then values, then the keys of those values.
 func (f *csvFile) write(labels []string, values []*quote.Quote) {
-	record := make([]string, len(labels)+2*len(values))
+	f.record = append(f.record[:0], make([]string, len(labels)+2*len(values))...)
+	record := f.record
 	for i, label := range labels {
 		record[i] = inert(label)
 	}
@@ -70,7 +73,7 @@ func (c *cell) parts() [len(cellParts)]*quote.Quote {
 
 // csv returns the table in its own shape: one or two columns of labels, a
 // column for each part of a cell, and then as many columns of keys.
-func (s *sheet) csv() []byte {
+func (s *sheet) csv(count int) []byte {
 	type field struct{ column, part int }
 	var fields []field
 	var names, keys []string
@@ -86,7 +89,7 @@ func (s *sheet) csv() []byte {
 	if slices.ContainsFunc(s.rows, func(w row) bool { return w.heading }) {
 		first = 0
 	}
-	f := newCSV(slices.Concat([]string{"Section", cmp.Or(s.stub, "Row")}[first:], names, keys))
+	f := newCSV(slices.Concat([]string{"Section", cmp.Or(s.stub, "Row")}[first:], names, keys), 64*count)
 	values := make([]*quote.Quote, len(fields))
 	for _, w := range s.rows {
 		if w.heading {
@@ -101,16 +104,17 @@ func (s *sheet) csv() []byte {
 }
 
 // csv returns the figure's values in all views, one a line.
-func (c *chart) csv() []byte {
+func (c *chart) csv(count int) []byte {
 	var header []string
 	for _, choice := range c.choices {
 		header = append(header, choice.Label)
 	}
-	f := newCSV(append(header, "panel", "series", "point", "part", "value", "key"))
+	f := newCSV(append(header, "panel", "series", "point", "part", "value", "key"), 140*count)
 	for _, v := range c.views {
+		names := slices.Grow(v.names(), 4)
 		write := func(q *quote.Quote, labels ...string) {
 			if q != nil {
-				f.write(slices.Concat(v.names(), labels), []*quote.Quote{q})
+				f.write(append(names, labels...), []*quote.Quote{q})
 			}
 		}
 		for _, p := range v.panels {

@@ -38,7 +38,7 @@ func (m *markup) attr(name, value string) *markup {
 
 // number appends a coordinate, to two decimals.
 func (m *markup) number(x float64) *markup {
-	m.b = strconv.AppendFloat(m.b, math.Round(x*100)/100+0, 'f', -1, 64)
+	m.b = strconv.AppendFloat(m.b, math.Round(x*100)/100, 'f', -1, 64)
 	return m
 }
 

@@ -66,7 +66,7 @@ const absent = -1
 const gap = `["-","-"]`
 
 func (d data) MarshalJSON() ([]byte, error) {
-	b := []byte{'['}
+	b := append(make([]byte, 0, 64*len(d)+2), '[')
 	for i, vertex := range d {
 		if i > 0 {
 			b = append(b, ',')
@@ -77,7 +77,11 @@ func (d data) MarshalJSON() ([]byte, error) {
 		}
 		separator := byte('[')
 		for _, x := range vertex {
-			b, separator = strconv.AppendFloat(append(b, separator), x, 'g', -1, 64), ','
+			if b, separator = append(b, separator), ','; x == float64(int32(x)) {
+				b = strconv.AppendInt(b, int64(x), 10)
+			} else {
+				b = strconv.AppendFloat(b, x, 'g', -1, 64)
+			}
 		}
 		b = append(b, ']')
 	}
@@ -116,9 +120,13 @@ type plane struct {
 type scripter struct {
 	planes register[plane]
 	paints register[paint]
-	quotes register[quote.Quote]
+	quotes register[*quote.Quote]
 	names  register[string]
 	views  []scriptView
+}
+
+func newScripter(values int) *scripter {
+	return &scripter{quotes: register[*quote.Quote]{make(map[*quote.Quote]int, values), make([]*quote.Quote, 0, values)}}
 }
 
 func (s *scripter) add(v *view, legend, layout int) {
@@ -147,7 +155,7 @@ func (s *scripter) quote(q *quote.Quote) float64 {
 	if q == nil {
 		return absent
 	}
-	return float64(s.quotes.number(*q))
+	return float64(s.quotes.number(q))
 }
 
 func (s *scripter) data(shape shape, categorical bool) data {
@@ -160,7 +168,7 @@ func (s *scripter) data(shape shape, categorical bool) data {
 			if categorical {
 				v.x = math.Round(v.x*1e4) / 1e4
 			}
-			datum := []float64{v.x, v.y, s.quote(v.ofY), s.quote(v.ofX)}
+			datum := append(make([]float64, 0, 3+parts), v.x, v.y, s.quote(v.ofY), s.quote(v.ofX))
 			if shape.marker > 0 {
 				for _, q := range v.point.values[partLo:] {
 					datum = append(datum, s.quote(q))
@@ -175,7 +183,7 @@ func (s *scripter) data(shape shape, categorical bool) data {
 
 // json returns the script. The encoder escapes <, so it is safe in a page.
 func (s *scripter) json(shown int) ([]byte, error) {
-	out := script{Names: s.names.items, Views: s.views, Shown: shown}
+	out := script{Names: s.names.items, Views: s.views, Shown: shown, Quotes: make([][]string, 0, len(s.quotes.items))}
 	for _, p := range s.planes.items {
 		option, err := p.option()
 		if err != nil {

@@ -55,6 +55,17 @@ type chartData struct {
 	Script  template.JS
 }
 
+// size estimates the bytes that the chart takes in the page.
+func (d *chartData) size() (n int) {
+	if d == nil {
+		return 0
+	}
+	for _, p := range d.Layout.Panels {
+		n += len(p.Plot) + len(p.Ticks) + 1024
+	}
+	return n + len(d.Script) + 8192
+}
+
 type choiceData struct {
 	choice
 	Chosen string
@@ -96,13 +107,13 @@ func (e *Exhibit) Render(frame Frame) (template.HTML, []File, error) {
 		href := url.URL{Path: frame.Root + frame.Stem + "." + extension}
 		data.Downloads = append(data.Downloads, download{strings.ToUpper(extension), href.String()})
 	}
-	table := markup{make([]byte, 0, 140*len(e.Keys)+512)}
+	table := markup{make([]byte, 0, 160*len(e.Keys)+512)}
 	if e.chart == nil {
 		table.table(e.sheet, frame.Root)
-		add("csv", e.sheet.csv())
+		add("csv", e.sheet.csv(len(e.Keys)))
 	} else {
 		var err error
-		if data.Chart, err = e.chart.data(e.Alt); err != nil {
+		if data.Chart, err = e.chart.data(e.Alt, len(e.Keys)); err != nil {
 			return "", nil, fmt.Errorf("%s: %w", e.ID, err)
 		}
 		for _, v := range e.chart.views {
@@ -112,24 +123,24 @@ func (e *Exhibit) Render(frame Frame) (template.HTML, []File, error) {
 			}
 			table.raw("</div>")
 		}
-		add("csv", e.chart.csv())
+		add("csv", e.chart.csv(len(e.Keys)))
 		add("svg", e.chart.shown.file(cmp.Or(frame.Label, e.ID), e.Alt))
 	}
 	data.Table = template.HTML(table.b)
 	var out strings.Builder
-	out.Grow(len(table.b) + 2048)
+	out.Grow(len(table.b) + data.Chart.size() + 2048)
 	if err := frame.Templates.ExecuteTemplate(&out, "exhibit", data); err != nil {
 		return "", nil, err
 	}
 	return template.HTML(out.String()), files, nil
 }
 
-func (c *chart) data(alt string) (*chartData, error) {
-	d := &chartData{Alt: alt, View: c.shown.name(), Legend: c.shown.legendData(), Layout: c.shown.layoutData(true)}
+func (c *chart) data(alt string, values int) (*chartData, error) {
+	d := &chartData{Alt: alt, View: c.shown.heading(), Legend: c.shown.legendData(), Layout: c.shown.layoutData(true)}
 	for i, choice := range c.choices {
 		d.Choices = append(d.Choices, choiceData{choice, c.shown.levels[i].Key})
 	}
-	var s scripter
+	s := newScripter(values)
 	var layouts register[string]
 	for _, v := range c.views {
 		if len(c.views) == 1 {
@@ -166,7 +177,10 @@ func (v *view) legendData() []legendData {
 func (v *view) layoutIdentity() string {
 	var id []byte
 	for _, p := range v.panels {
-		id = fmt.Appendf(id, "%#v", []any{p.x, p.y, p.square(), p.bare(), p.levelList()})
+		for _, a := range []*axis{&p.x, &p.y} {
+			id = fmt.Appendf(id, "%q %g %g %v %q ", a.label, a.min, a.max, a.format, a.categories)
+		}
+		id = fmt.Appendln(id, p.square(), p.bare(), p.levelList())
 	}
 	return string(id)
 }

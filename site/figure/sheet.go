@@ -93,7 +93,7 @@ func (s *sheet) columns() []column {
 			col.text = col.text || !undefined && !isNumber(c.value)
 			col.width = max(col.width, length(c.value))
 			col.aside = max(col.aside, length(c.lo)+length(c.hi)+length(c.beside))
-			if c.lo != nil && !(startsWithDigit(c.lo.Text) && startsWithDigit(c.hi.Text)) {
+			if c.lo != nil && (!startsWithDigit(c.lo.Text) || !startsWithDigit(c.hi.Text)) {
 				col.through = " to "
 			}
 		}

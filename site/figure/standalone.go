@@ -73,7 +73,7 @@ func (v *view) file(title, description string) []byte {
 		f.width = 480
 	}
 	inner := f.width - 2*fileMargin
-	f.y = f.paragraph(v.name(), fileMargin, f.y, inner, titleType)
+	f.y = f.paragraph(v.heading(), fileMargin, f.y, inner, titleType)
 	f.legend(v.legend)
 	f.y = f.paragraph(a.YLabel, fileMargin, f.y, inner, yLabelType)
 	for row := range slices.Chunk(v.panels, a.Columns) {
