@@ -32,7 +32,7 @@ type Options struct {
 	Alarm     *float64 `placeholder:"0.05" help:"An ECE above this is large enough to matter."`
 	Tolerance *float64 `placeholder:"1.25" help:"So is observed/expected, or a slope, further from 1 than this factor."`
 	MinRows   *int     `placeholder:"300" help:"Fewest rows in a cell that is evaluated."`
-	MinEvents *int     `placeholder:"20" help:"Fewest events, and non-events, in a cell that is evaluated."`
+	MinEvents *int     `placeholder:"20" help:"Fewest events in a cell that is evaluated."`
 }
 
 // An audit holds what its parts share.
@@ -87,8 +87,8 @@ func (o Options) check() error {
 		return errors.New("--alarm must be between 0 and 1, such as 0.05")
 	case o.Tolerance != nil && !(*o.Tolerance > 1 && *o.Tolerance <= 100):
 		return errors.New("--tolerance must be a factor above 1 and at most 100, such as 1.25")
-	case o.MinRows != nil && *o.MinRows < 1, o.MinEvents != nil && *o.MinEvents < 1:
-		return errors.New("--min-rows and --min-events must be at least 1")
+	case o.MinRows != nil && *o.MinRows < 0, o.MinEvents != nil && *o.MinEvents < 0:
+		return errors.New("--min-rows and --min-events cannot be negative")
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func declareParameters(s trace.Scope, o Options) parameters {
 		fewestRows: trace.Param(s, count{Name: "min-rows", Default: given(o.MinRows, 300),
 			Label: "Fewest rows in a cell", Definition: "A cell with fewer rows is counted but not evaluated."}),
 		fewestEvents: trace.Param(s, count{Name: "min-events", Default: given(o.MinEvents, 20),
-			Label: "Fewest events in a cell", Definition: "A cell with fewer events, or fewer non-events, is counted but not evaluated."}),
+			Label: "Fewest events in a cell", Definition: "A cell with fewer events is counted but not evaluated."}),
 		policyRows: trace.Param(s, count{Name: "policy-rows", Default: 1200,
 			Label: "Fewest rows for comparing policies", Definition: "A period with fewer rows has too few left for testing once a holdout is set aside."}),
 		policySample: trace.Param(s, count{Name: "policy-sample", Default: 20_000,

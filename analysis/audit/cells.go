@@ -73,16 +73,16 @@ func (a *audit) evaluateCell(scope trace.Scope, c trace.Node[cell]) trace.Node[f
 	evaluate.AUCInterval(scope, rows)
 	eceLimits := evaluate.Uncertainty(scope, rows, a.Settings)
 
-	measured := trace.Derive5(scope.Step("estimates", "Estimates"), gatherEstimates, ece, eceLimits, shift, ifDefined(ratio), ifDefined(line))
+	measured := trace.Derive5(scope.Step("estimates", "Estimates"), gatherEstimates, ece, eceLimits, ifDefined(shift), ifDefined(ratio), ifDefined(line))
 	return trace.Try5(scope.Of(findingMetric), judge, c, all, a.Bins, ifDefined(measured), a.criteria)
 }
 
-// largeEnough passes on a cell's rows if there are enough of each outcome to
-// evaluate. Whatever the options, a cell with a small count is not evaluated.
+// largeEnough passes on a cell's rows if there are enough to evaluate. Whatever
+// the options, a cell with a small count is not evaluated.
 func largeEnough(rows stats.Sample, fewestRows, fewestEvents int) (stats.Sample, error) {
-	fewestEvents = max(fewestEvents, fewestShown)
-	if n, events := stats.Size(rows), stats.Events(rows); n < fewestRows || min(events, n-events) < fewestEvents {
-		return stats.Sample{}, stats.Undefined(fmt.Sprintf("the cell has fewer than %d rows, or fewer than %d events or non-events", fewestRows, fewestEvents))
+	n, events := stats.Size(rows), stats.Events(rows)
+	if n < fewestRows || events < fewestEvents || small(events) || small(n-events) {
+		return stats.Sample{}, stats.Undefined(fmt.Sprintf("the cell has fewer than %d rows or %d events, or a count too small to show", fewestRows, fewestEvents))
 	}
 	return rows, nil
 }

@@ -40,6 +40,8 @@ type cell struct {
 
 const everyone = -1
 
+func (c cell) bothOutcomes() bool { return c.events > 0 && c.events < c.rows }
+
 // A census holds the cells that have rows: for everyone and then for each
 // level, those of each period in order.
 type census = []trace.Part[[]trace.Part[cell]]

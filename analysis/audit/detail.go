@@ -13,7 +13,7 @@ const (
 	mostCurves   = 120  // of flagged cells, shared equally among the groups
 	mostListed   = 2000 // cells whose groups' tables list every period
 	briefLatest  = 6    // latest periods in a group's tables beyond that
-	briefFlagged = 4    // and earlier flagged ones
+	briefFlagged = 3    // and earlier flagged ones
 	briefCurves  = 24   // latest totals that then get a curve
 )
 
@@ -41,9 +41,11 @@ func (a *audit) chooseDetail(all trace.Node[census]) {
 }
 
 // shareCurves gives each group an equal share of the curves, and the totals
-// one a period unless the report is very long.
+// one a period. A very long report has fewer of both.
 func shareCurves(all census, first cell) int {
 	switch {
+	case isBrief(all, first):
+		return 1
 	case first.column != everyone:
 		return max(1, mostCurves/(len(all)-1))
 	case isLong(all):
@@ -74,7 +76,7 @@ func chooseListed(history []trace.Part[finding], brief bool) (listed []trace.Par
 func chooseCurves(findings []trace.Part[finding], most int) (chosen []trace.Part[cell]) {
 	for _, part := range slices.Backward(findings) {
 		f := part.Value
-		if wanted := f.column == everyone || f.Flagged; wanted && len(chosen) < most && f.evaluated && !f.hidesEvents {
+		if wanted := f.column == everyone || f.Flagged; wanted && len(chosen) < most && f.evaluated && !f.hidesEvents && f.bothOutcomes() {
 			chosen = append(chosen, trace.Part[cell]{Level: part.Level, Value: f.cell})
 		}
 	}

@@ -59,13 +59,16 @@ func (c criteria) doubts(e estimates) bool {
 }
 
 // estimates are those that a verdict rests on. One that does not exist is NaN,
-// which is neither tolerated nor beyond chance.
+// which is never tolerated.
 type estimates struct{ ece, shift, ratio, slope stats.Estimate }
 
 // gatherEstimates puts a cell's estimates side by side.
-func gatherEstimates(ece float64, limits stats.Interval, shift stats.Estimate, ratio optional[stats.Estimate], line optional[stats.Line]) estimates {
+func gatherEstimates(ece float64, limits stats.Interval, shift, ratio optional[stats.Estimate], line optional[stats.Line]) estimates {
 	none := stats.Estimate{Value: math.NaN(), SE: math.NaN(), Lo: math.NaN(), Hi: math.NaN()}
-	e := estimates{stats.Estimate{Value: ece, SE: (limits.Hi - ece) / 1.96, Lo: limits.Lo, Hi: limits.Hi}, shift, none, none}
+	e := estimates{stats.Estimate{Value: ece, SE: (limits.Hi - ece) / 1.96, Lo: limits.Lo, Hi: limits.Hi}, none, none, none}
+	for _, s := range shift {
+		e.shift = s.Value
+	}
 	for _, r := range ratio {
 		e.ratio = r.Value
 	}
@@ -98,31 +101,38 @@ var findingMetric = trace.Metric{Fields: []trace.Metric{
 // chance and material.
 func judge(c cell, rows stats.Sample, bins int, measured optional[estimates], limits criteria) (finding, error) {
 	evidence, err := stats.CalibrationEvidence(rows, bins)
+	if err != nil {
+		return finding{}, err
+	}
+	observed := evidence.Expected + evidence.Excess
+	wrongLevel := evidence.Level < limits.threshold && !limits.tolerates(observed/evidence.Expected)
 	if len(measured) == 0 {
 		f := finding{cell: c, Status: "too small"}
-		lacksRarer := (evidence.Excess < 0) == (2*c.events < c.rows)
-		if f.shortfall = c.rows >= limits.fewestRows && evidence.Level < limits.threshold && lacksRarer; f.shortfall {
+		lacksRarer := (evidence.Excess < 0) == (observed < 0.5)
+		if f.shortfall = c.rows >= limits.fewestRows && wrongLevel && lacksRarer; f.shortfall {
 			f.Status = "too small, unexpectedly"
 		}
-		return f, err
+		return f, nil
 	}
 	e, slopeP := measured[0].Value, 1.0
 	if e.slope.SE > 0 {
 		slopeP = stats.SlopeEvidence(e.slope, evidence.Rarer)
 	}
 	wrongSlope := slopeP < limits.threshold && !limits.tolerates(e.slope.Value)
-	wrongLevel := evidence.Level < limits.threshold && !limits.tolerates(e.ratio.Value)
 	wrongBins := min(evidence.Bins, evidence.Level) < limits.threshold && e.ece.Value > limits.alarm
 
 	// The overall gap is the part of the ECE that a shift of the intercept removes.
 	mostlyLevel := math.Abs(evidence.Excess) > e.ece.Value/2
+	flagged := wrongSlope || wrongLevel || wrongBins
 	f := finding{
-		Flagged: wrongSlope || wrongLevel || wrongBins,
-		cell:    c, estimates: e, evaluated: true, reshaped: wrongSlope || wrongBins && !mostlyLevel,
+		Flagged: flagged,
+		cell:    c, estimates: e, evaluated: true, reshaped: wrongSlope || wrongBins && !mostlyLevel || flagged && math.IsNaN(e.shift.Value),
 	}
 	switch {
 	case wrongSlope:
 		f.Status = "slope off"
+	case flagged && math.IsNaN(e.shift.Value):
+		f.Status = "one outcome only"
 	case f.reshaped:
 		f.Status = "shape off"
 	case f.Flagged && evidence.Excess > 0:
@@ -134,5 +144,5 @@ func judge(c cell, rows stats.Sample, bins int, measured optional[estimates], li
 	default:
 		f.Status = "unsettled"
 	}
-	return f, err
+	return f, nil
 }

@@ -90,7 +90,7 @@ func account(table *predictions.Table, cells census) rowAccount {
 }
 
 var reasons = [len(predictions.Excluded{})]trace.Level{
-	predictions.NotData:    {Key: "not-data", Label: "A note or a repeated header"},
+	predictions.NotData:    {Key: "not-data", Label: "A note, a row of sums or a repeated header"},
 	predictions.NoTime:     {Key: "no-time", Label: "No date or period"},
 	predictions.NoRisk:     {Key: "no-risk", Label: "No risk"},
 	predictions.NoOutcome:  {Key: "no-outcome", Label: "No outcome"},

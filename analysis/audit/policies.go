@@ -46,7 +46,7 @@ func (a *audit) comparePolicies() {
 func largePeriods(totals []trace.Part[cell], fewestRows int) []trace.Part[cell] {
 	return slices.DeleteFunc(slices.Clone(totals), func(total trace.Part[cell]) bool {
 		c := total.Value
-		return c.rows < fewestRows || c.hidesEvents || c.events == 0 || c.events == c.rows
+		return c.rows < fewestRows || c.hidesEvents || !c.bothOutcomes()
 	})
 }
 

@@ -44,11 +44,11 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 	}
 	evaluated, unjudged := latestFirst(own)
 	s.evaluated = len(evaluated)
-	s.shortfall = slices.ContainsFunc(unjudged, func(f finding) bool { return f.shortfall })
 	if current, _ := latestFirst(totals); len(current) > 0 && own[len(own)-1].Value.when < current[0].Value.when {
 		s.advice = noLongerSeen
 		return s
 	}
+	s.shortfall = slices.ContainsFunc(unjudged, func(f finding) bool { return f.shortfall })
 	if len(evaluated) == 0 {
 		return s
 	}

@@ -86,11 +86,13 @@ var verdictMetric = trace.Metric{Fields: append([]trace.Metric{
 
 // decide gives the advice for the worst drift, if a flag stands anywhere.
 // Otherwise the model is kept only if the total's intervals exclude a material
-// error.
+// error, and no one's latest outcomes fall far short of those predicted.
 func decide(all, concerned []trace.Part[standing]) verdict {
 	leading := all[0]
 	if len(concerned) > 0 {
 		leading = concerned[0]
+	} else if i := slices.IndexFunc(all, func(s trace.Part[standing]) bool { return s.Value.shortfall }); i >= 0 {
+		leading = all[i]
 	}
 	v := verdict{advised: advise(leading.Value.advice), Groups: len(all) - 1, Flags: all[0].Value.flags}
 	v.Everyone = v.Drift && leading.Value.column == everyone

@@ -106,6 +106,14 @@ func TestWhomTheVerdictConcerns(t *testing.T) {
 		shows("verdict.advice", "keep", "standing.subgroup.site.closed.advice", "no longer seen")
 }
 
+func TestAGroupWithFarTooFewEventsIsNotPassed(t *testing.T) {
+	r := newFile(4).draw("2025", "fine", 40_000, calibrated).exactly("2025", "silent", 1000, 12).audit(t)
+	r.shows("standing.drift.advice", "keep", "verdict.advice", "too little data", "subgroup.site.silent.2025.status", "too small, unexpectedly")
+	if index := string(r.render().Files["index.html"]); !strings.Contains(index, "site: silent") {
+		t.Error("the first page does not name the group")
+	}
+}
+
 func TestOptionsMoveTheLimits(t *testing.T) {
 	text := string(newFile(5).draw("2025", "A", 40_000, shifted(0.2)).text)
 	run(t, options(), text).shows(audit.DriftKey, "no")
@@ -157,17 +165,19 @@ func TestACalibratedModelIsSeldomFlagged(t *testing.T) {
 }
 
 func TestUndefinedMetricsHaveReasonsAndTheRestGoesOn(t *testing.T) {
-	f := newFile(6).exactly("2025", "no events", 400, 0)
+	f := newFile(6).exactly("2025", "no events", 400, 0).exactly("2025", "all events", 400, 400)
 	for i := range 400 {
 		f.row("2025", "constant", 0.1, i < 120, 1)
 		f.row("2025", "separated", float64(i)/399, i >= 200, 1)
+		f.row("2025", "certain", 1, true, 1)
 		f.row("2025", "zero", 0, i < 100, 1)
 	}
 	r := f.audit(t)
 	for key, want := range map[string]string{
 		"subgroup.site.constant.2025.slope":  "same risk",
 		"subgroup.site.separated.2025.slope": "separate",
-		"subgroup.site.no-events.2025.auc":   "fewer than 20 events",
+		"subgroup.site.no-events.2025.auc":   "fewer than 300 rows or 20 events",
+		"subgroup.site.certain.2025.auc":     "everyone had the outcome",
 		"subgroup.site.zero.2025.oe":         "every risk is zero",
 	} {
 		if reason, _ := r.entry(key).Value.Reason(); !strings.Contains(reason, want) {
@@ -175,7 +185,9 @@ func TestUndefinedMetricsHaveReasonsAndTheRestGoesOn(t *testing.T) {
 		}
 	}
 	r.shows("subgroup.site.constant.2025.oe", "3.00", "subgroup.site.constant.2025.flagged", "yes",
-		"subgroup.site.separated.2025.auc", "1.000", "subgroup.site.zero.2025.flagged", "yes", "rows.clipped", "402")
+		"subgroup.site.separated.2025.auc", "1.000", "subgroup.site.zero.2025.flagged", "yes", "rows.clipped", "802",
+		"subgroup.site.certain.2025.brier", "0.0000", "subgroup.site.certain.2025.flagged", "no", "subgroup.site.all-events.2025.status", "one outcome only")
+	r.render()
 }
 
 func TestLevelsAlikeButForPunctuationGetDistinctKeys(t *testing.T) {

@@ -39,10 +39,12 @@ func TestEveryExcludedRowIsCounted(t *testing.T) {
 ,2025-03-07,0.5,1,A,1
 5,2025-03-09,0.5,1,A,1
 id,date,risk,event,site,w
+Total,2025-03-07,12.5,4,,
+,Source: the registry,,,,
 (15 rows)
 `)
-	equal(t, table.Excluded, Excluded{NotData: 2, NoTime: 1, NoRisk: 3, NoOutcome: 2, NoWeight: 1, ZeroWeight: 1, NoID: 1, RepeatedID: 1})
-	equal(t, table.Rows, 17)
+	equal(t, table.Excluded, Excluded{NotData: 3, NoTime: 1, NoRisk: 4, NoOutcome: 2, NoWeight: 1, ZeroWeight: 1, NoID: 1, RepeatedID: 1})
+	equal(t, table.Rows, 19)
 	equal(t, table.Periods, mustRead(t, o, clean).Periods)
 }
 

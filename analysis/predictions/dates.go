@@ -144,9 +144,9 @@ func (p *plan) parseDate(text, words string) (date, error) {
 	return date{}, errNotDate
 }
 
-// settleDates reads each text of the time column. Dates such as 3/7/2025 take
-// the one order of day and month that fits them all.
-func (s *scan) settleDates() (map[string]date, error) {
+// settleDates reads texts of the time column. Dates such as 3/7/2025 take the
+// one order of day and month that fits them all.
+func (s *scan) settleDates(used []entry) (map[string]date, error) {
 	dates := map[string]date{}
 	orders := []string{"dmy", "mdy", "ymd"}
 	if s.DateOrder != "" {
@@ -154,7 +154,7 @@ func (s *scan) settleDates() (map[string]date, error) {
 	}
 	var open []entry
 	var settledBy entry
-	for _, e := range inFileOrder(s.times.entries[1:]) {
+	for _, e := range used {
 		words := dateWords(e.text)
 		d, err := s.parseDate(e.text, words)
 		if err == nil {

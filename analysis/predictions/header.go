@@ -14,26 +14,43 @@ type header struct {
 	names []string
 	at    []int // for each wanted column, its position or absent
 	found int
-	width int // of the row, counting unnamed columns at its end
+	clash error // a wanted name fits two columns
+	width int   // of the row, counting unnamed columns at its end
 }
 
+// likenesses are ever looser ways for a name to match. The first that finds a
+// column decides, so "Risk" and "risk" can still be told apart.
+var likenesses = []func(string) string{tidy, fold, func(name string) string { return wordBreaks.Replace(fold(name)) }}
+
+var wordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
+
 func (p *plan) newHeader(names []string) header {
-	h := header{names: make([]string, len(names)), width: len(names)}
-	folded := make([]string, len(names))
-	for i, name := range names {
-		h.names[i], folded[i] = tidy(name), fold(name)
+	h := header{width: len(names)}
+	forms := make([][]string, len(likenesses))
+	for i, like := range likenesses {
+		for _, name := range names {
+			forms[i] = append(forms[i], like(name))
+		}
 	}
-	for len(h.names) > 0 && h.names[len(h.names)-1] == "" {
+	for h.names = forms[0]; len(h.names) > 0 && h.names[len(h.names)-1] == ""; {
 		h.names = h.names[:len(h.names)-1]
 	}
 	for _, w := range p.wanted {
-		at := slices.Index(h.names, tidy(w.name))
-		if at < 0 {
-			at = slices.Index(folded, fold(w.name))
-		}
-		if h.at = append(h.at, at); at != absent {
+		at := absent
+		for i := 0; i < len(likenesses) && at == absent; i++ {
+			name := likenesses[i](w.name)
+			if name == "" {
+				break
+			}
+			if at = slices.Index(forms[i], name); at == absent {
+				continue
+			}
 			h.found++
+			if next := slices.Index(forms[i][at+1:], name); next >= 0 {
+				h.clash = fmt.Errorf("columns %d and %d are both named %q (%s); rename one", at+1, at+next+2, w.name, w.flag)
+			}
 		}
+		h.at = append(h.at, at)
 	}
 	return h
 }
@@ -52,17 +69,10 @@ func (h header) check(p *plan) error {
 	for i, w := range p.wanted {
 		if h.found == 0 || h.at[i] == absent {
 			lacking = append(lacking, fmt.Sprintf("%q (%s)", w.name, w.flag))
-			continue
-		}
-		exact := h.names[h.at[i]] == tidy(w.name)
-		for j, name := range h.names {
-			if j != h.at[i] && (name == tidy(w.name) || !exact && fold(name) == fold(w.name)) {
-				return fmt.Errorf("columns %d and %d are both named %q (%s); rename one", h.at[i]+1, j+1, w.name, w.flag)
-			}
 		}
 	}
 	if lacking == nil {
-		return nil
+		return h.clash
 	}
 	var names []string
 	for _, name := range h.names[:min(len(h.names), 200)] {
@@ -78,7 +88,7 @@ func (h header) check(p *plan) error {
 }
 
 // addFields adds a row of a text file or sheet, where people also leave empty
-// rows, notes and further headers.
+// rows, notes, sums and further headers.
 func (c *coder) addFields(h *header, fields [][]byte, line int) error {
 	filled := len(fields)
 	for filled > 0 && len(trim(fields[filled-1])) == 0 {
@@ -102,5 +112,13 @@ func (c *coder) addFields(h *header, fields [][]byte, line int) error {
 	if risk := c.row[riskAt].text; len(risk) > 0 && risk[0] > '9' && strings.EqualFold(string(trim(risk)), h.names[h.at[riskAt]]) {
 		return c.exclude(NotData)
 	}
-	return c.add(line)
+	kept := len(c.kept.risk)
+	err := c.add(line)
+	if err != nil && len(c.kept.risk) == kept && slices.Contains(totals, fold(string(fields[0]))) {
+		return c.exclude(NotData)
+	}
+	return err
 }
+
+// totals are the labels of a row of sums, which is known by also making no sense as data.
+var totals = []string{"total", "totals", "total:", "grand total", "sum"}

@@ -22,7 +22,14 @@ func (s *scan) settlePeriods(rows []int) (calendar, error) {
 	if s.time == absent {
 		return calendar{labels: []string{"all"}, period: []int{0}, day: []int64{0}}, nil
 	}
-	dates, err := s.settleDates()
+	var used []entry // a note's text may be in the column, on a row that is left out
+	for code, e := range s.times.entries {
+		if rows[code] > 0 {
+			used = append(used, e)
+		}
+	}
+	used = inFileOrder(used)
+	dates, err := s.settleDates(used)
 	unit := s.Period
 	if unit == "" {
 		if !s.mostlyDays(rows) {
@@ -33,7 +40,7 @@ func (s *scan) settlePeriods(rows []int) (calendar, error) {
 	if err != nil {
 		return calendar{}, err
 	}
-	for _, e := range inFileOrder(s.times.entries[1:]) {
+	for _, e := range used {
 		if dates[e.text].months > monthsIn[unit] {
 			return calendar{}, s.badDate(e, "is longer than a %s; choose a longer --period, or drop it", unit)
 		}

@@ -63,7 +63,7 @@ type Reason int
 
 // The reasons, in the order in which they are tried.
 const (
-	NotData Reason = iota // a note, or the header again
+	NotData Reason = iota // a note, a row of sums, or the header again
 	NoTime
 	NoRisk
 	NoOutcome

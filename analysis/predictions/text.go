@@ -103,6 +103,9 @@ func (r records) checkEncoding() error {
 		return nil
 	}
 	for text := range bytes.SplitSeq(r.rest, []byte{r.newline}) {
+		if bytes.IndexByte(text, 0) >= 0 {
+			return errorAt(r.line, "the text has a NUL byte; if it is UTF-16, add --encoding utf-16le, and otherwise export it again")
+		}
 		if !valid(text) {
 			break
 		}

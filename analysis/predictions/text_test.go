@@ -49,7 +49,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no final newline":   strings.TrimSpace(clean),
 		"titles":             "sep=,\nScores, \"final\n\nrisk,by,site,and,month,for,all,of,us\n" + clean,
 		"empty rows":         replace("\n", "\n\n,,,,,\n  \n"),
-		"headers":            replace("risk", " RISK ", "event", "Event\u00a0"),
+		"headers":            replace("risk", " RISK ", "event", "Event\u00a0", "date", "Da_te"),
 		"all quoted":         regexp.MustCompile(`[^,\n]+`).ReplaceAllString(clean, `"$0"`),
 		"spaces":             regexp.MustCompile(`[^,\n]+`).ReplaceAllString(clean, ` "$0" `),
 		"trailing separator": replace("\n", ",\n"),

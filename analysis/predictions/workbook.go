@@ -41,7 +41,7 @@ func readWorkbook(src *source, s *scan) error {
 		first := sheet.line + 1
 		var rows [][]string
 		for len(rows) < batchRows && sheet.next() {
-			rows = append(rows, sheet.cells)
+			rows = append(rows, slices.Clone(sheet.cells[:min(len(sheet.cells), sheet.header.width)]))
 		}
 		if sheet.err != nil {
 			return damaged(sheet.err)

@@ -13,8 +13,8 @@ import (
 type Evidence struct {
 	Level float64 // from the number of events overall
 	Bins  float64 // from the numbers of events in the ECE's bins
-	// Excess is Σ w(y − p) / Σ w.
-	Excess float64
+	// Expected is Σ w·p / Σ w, and Excess is Σ w(y − p) / Σ w.
+	Expected, Excess float64
 	// Rarer is the count of the rarer outcome, reduced for unequal weights.
 	Rarer float64
 }
@@ -41,10 +41,11 @@ func CalibrationEvidence(s Sample, bins int) (Evidence, error) {
 		all.wwrr, all.wwpq = all.wwrr+sum.wwrr, all.wwpq+sum.wwpq
 	}
 	return Evidence{
-		Level:  distuv.ChiSquared{K: 1}.Survival(all.deviance(expected, weighted)),
-		Bins:   distuv.ChiSquared{K: float64(len(parts))}.Survival(binned),
-		Excess: all.wr / all.w,
-		Rarer:  float64(min(s.events, s.Len()-s.events)) * square(all.w) / all.ww / float64(s.Len()),
+		Level:    distuv.ChiSquared{K: 1}.Survival(all.deviance(expected, weighted)),
+		Bins:     distuv.ChiSquared{K: float64(len(parts))}.Survival(binned),
+		Expected: expected / all.w,
+		Excess:   all.wr / all.w,
+		Rarer:    float64(min(s.events, s.Len()-s.events)) * square(all.w) / all.ww / float64(s.Len()),
 	}, nil
 }
 
