@@ -30,7 +30,7 @@ type Site struct {
 func Open(name string) (*Site, error) {
 	s, err := open(name)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w; name a site folder, its results.json or its offline.html", name, err)
 	}
 	return s, nil
 }
@@ -38,7 +38,7 @@ func Open(name string) (*Site, error) {
 func open(name string) (*Site, error) {
 	info, err := os.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("not found; name a site folder, its results.json or its offline.html")
+		return nil, errors.New("not found")
 	} else if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (in *inspection) fault(file, message string) {
 
 func (in *inspection) download(name string, data []byte, ledger *trace.Ledger) {
 	for _, mismatch := range figure.CheckFile(name, data, ledger) {
-		in.fault(name, mismatch.String())
+		in.faults = append(in.faults, mismatch.String()) // it names the file
 	}
 }
 

@@ -1,0 +1,223 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"math"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/driftpress/driftpress/analysis/nhanes/nhanestest"
+	"github.com/driftpress/driftpress/site/browsertest"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"driftpress": main}) }
+
+// closedPort is a download address on which nothing listens.
+func closedPort(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return "http://" + listener.Addr().String()
+}
+
+// TestCommands runs the scripts in testdata/scripts. In them $DATA is a
+// simulated survey, $ALTERED the same with one value changed, and $SERVED a
+// download address that has it; the default address has nothing.
+func TestCommands(t *testing.T) {
+	data, altered := t.TempDir(), t.TempDir()
+	nhanestest.Write(t, data, nil)
+	nhanestest.Write(t, altered, func(file string, table *nhanestest.Columns) {
+		if file == "GHB_J" {
+			table.Column("LBXGH")[0] = 12
+		}
+	})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, filepath.Join(data, path.Base(r.URL.Path)))
+	}))
+	t.Cleanup(server.Close)
+	example, _ := filepath.Abs("testdata/example-scores.csv")
+
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/scripts",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "DATA="+data, "ALTERED="+altered, "SERVED="+server.URL, "EXAMPLE="+example,
+				"DRIFTPRESS_MIRROR="+closedPort(t), "DRIFTPRESS_CACHE="+filepath.Join(env.WorkDir, "cache"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "nudge": nudge},
+	})
+}
+
+// exits CODE ARGS... runs driftpress and requires the exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec("driftpress", args[1:]...); err != nil {
+		exit, ok := err.(*exec.ExitError) //nolint:errorlint // Exec does not wrap
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// replace FILE PATTERN TEXT edits the first match, which must exist.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text, pattern := ts.ReadFile(args[0]), regexp.MustCompile(args[1])
+	at := pattern.FindStringSubmatchIndex(text)
+	if at == nil {
+		ts.Fatalf("%s has no match for %s", args[0], args[1])
+	}
+	edited := text[:at[0]] + string(pattern.ExpandString(nil, args[2], text, at)) + text[at[1]:]
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(edited), 0o644))
+}
+
+// nudge FILE moves every fractional value of a results.json by its last bit, as
+// another processor might.
+func nudge(ts *testscript.TestScript, _ bool, args []string) {
+	value := regexp.MustCompile(`"value":-?0\.\d{14,}`)
+	edited := value.ReplaceAllFunc([]byte(ts.ReadFile(args[0])), func(match []byte) []byte {
+		var x float64
+		ts.Check(json.Unmarshal(match[len(`"value":`):], &x))
+		return strconv.AppendFloat([]byte(`"value":`), math.Nextafter(x, 1), 'f', -1, 64)
+	})
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), edited, 0o644))
+}
+
+func readTree(t *testing.T, dir string) map[string][]byte {
+	files := map[string][]byte{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			files[name], err = os.ReadFile(filepath.Join(dir, name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func execute(t *testing.T, dir string, env []string, name string, args ...string) {
+	t.Helper()
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s %v: %v\n%s", name, args, err, out)
+	}
+}
+
+func TestSameBytesHoweverBuiltAndWhereverRun(t *testing.T) {
+	data, bin := t.TempDir(), t.TempDir()
+	nhanestest.Write(t, data, nil)
+	checkout, _ := os.Getwd()
+	plain, trimmed := filepath.Join(bin, "plain.exe"), filepath.Join(bin, "trimmed.exe")
+	execute(t, ".", nil, "go", "build", "-o", plain, ".")
+	execute(t, ".", nil, "go", "build", "-trimpath", "-o", trimmed, ".")
+
+	build := func(program, dir, cores string) map[string][]byte {
+		out := t.TempDir()
+		execute(t, dir, []string{"GOMAXPROCS=" + cores}, program, "build", "--draft", "--data", data, "--out", out)
+		return readTree(t, out)
+	}
+	want := build(plain, t.TempDir(), "2")
+	for how, got := range map[string]map[string][]byte{
+		"with -trimpath on one core": build(trimmed, t.TempDir(), "1"),
+		"in the checkout":            build(plain, checkout, "2"),
+	} {
+		for name := range want {
+			if !bytes.Equal(got[name], want[name]) {
+				t.Errorf("%s differs when built %s", name, how)
+			}
+		}
+		if len(got) != len(want) {
+			t.Errorf("%d files when built %s, want %d", len(got), how, len(want))
+		}
+	}
+	for name, content := range want {
+		if bytes.Contains(content, []byte(checkout+"/")) || bytes.Contains(content, []byte(filepath.Dir(data))) || path.Ext(name) == ".go" {
+			t.Errorf("%s holds a local path, or is not a file of the site", name)
+		}
+	}
+}
+
+// startServe runs serve until the test ends, and returns its address.
+func startServe(t *testing.T, args ...string) string {
+	cmd := exec.Command("driftpress", append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
+	cmd.Dir = t.TempDir()
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	address := regexp.MustCompile(`http://\S+/`).FindString(line)
+	if address == "" {
+		t.Fatalf("serve said %q", line)
+	}
+	return address
+}
+
+func TestServeShowsAnEditAFaultAndItsCure(t *testing.T) {
+	browser := browsertest.Start(t)
+	data, paper := t.TempDir(), t.TempDir()
+	nhanestest.Write(t, data, nil)
+	execute(t, ".", nil, "driftpress", "init", paper)
+	address := startServe(t, "--data", data, "--content", paper)
+	tab := browser.Tab(t) // closes before the server does
+
+	manuscript := filepath.Join(paper, "content", "drift.md")
+	original, err := os.ReadFile(manuscript)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saveByRename := func(sentence string) {
+		edited := strings.Replace(string(original), "## Limitations {#sec-limits}\n", "## Limitations {#sec-limits}\n\n"+sentence+"\n", 1)
+		if err := os.WriteFile(manuscript+"~", []byte(edited), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Rename(manuscript+"~", manuscript); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const overlay = `document.querySelector("driftpress-preview")?.shadowRoot`
+	shows := func(text string) { tab.Wait(`document.body?.innerText.includes(` + strconv.Quote(text) + `) && !!` + overlay) }
+
+	tab.Open(address + "drift.html")
+	shows("Limitations")
+	tab.Exec(`scrollTo({top: 1500, behavior: "instant"})`)
+	saveByRename("A fresh thought.")
+	shows("A fresh thought.")
+	tab.Wait(`Math.abs(scrollY - 1500) < 2`)
+
+	saveByRename("The AUC was {{ drift.2017-2018.acu }}.")
+	tab.Wait(overlay + `?.querySelector("section:not([hidden]) pre")?.textContent.match(/drift\.md:\d+:\d+.*drift\.2017-2018\.auc[^]*The AUC was/) != null`)
+
+	saveByRename("The holdout held {{ param.holdout }} people.")
+	shows("The holdout held 400 people.")
+	tab.Wait(overlay + `?.querySelector("section").hidden === true`)
+
+	nhanestest.Write(t, data, func(_ string, table *nhanestest.Columns) { table.DropRow(0) })
+	tab.Wait(overlay + `?.querySelector(".stale").hidden === false`)
+}
