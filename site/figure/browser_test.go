@@ -127,7 +127,10 @@ func TestInBrowser(t *testing.T) {
 	expect("the first view again", firstKey, "curve.white.2017-2018.1.observed")
 
 	tab.Exec(`document.documentElement.dataset.theme = "dark"; document.dispatchEvent(new Event("driftpress:theme"))`)
-	expect("the dark colour", `!!document.querySelector('#fig-drift .chart-live [stroke="#62aef0"]')`, "true")
+	expect("the dark colour", `getComputedStyle(document.querySelector("#fig-drift .chart-live path[stroke-width='2']")).stroke`,
+		browsertest.Eval[string](tab, `getComputedStyle(document.querySelector("#fig-drift .series-1")).color`))
+
+	expect("the light colour is gone", fmt.Sprintf(`document.querySelector('.chart-live [stroke=%q]')`, palette[1]), "null")
 
 	tab.Phone()
 	tab.Wait(`[...document.querySelectorAll(".chart-live")].every((e) => echarts.getInstanceByDom(e).getWidth() === e.clientWidth && e.clientWidth < 375)`)

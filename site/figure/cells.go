@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,7 @@ func (m *markup) table(s *sheet, root string) {
 	if s.caption != "" {
 		m.raw("<caption>").text(s.caption).raw("</caption>")
 	}
+	m.shares(s, columns)
 	m.heads(s, columns)
 	m.raw("<tbody>")
 	for i, w := range s.rows {
@@ -53,15 +55,39 @@ func (s *sheet) widths(columns []column) (inline, stacked int) {
 	inline = s.stubWidth()
 	stacked = inline
 	for _, col := range columns {
-		least := 0
-		for word := range strings.FieldsSeq(col.name[strings.LastIndex(col.name, ": ")+1:]) {
-			least = max(least, utf8.RuneCountInString(word))
-		}
-		width := min(col.width, wrapWidth)
+		least, width := col.longestWord(), min(col.width, wrapWidth)
 		inline += cellMargin + max(least, width+col.aside)
 		stacked += cellMargin + max(least, width, col.aside)
 	}
 	return inline, stacked
+}
+
+// longestWord returns the width below which the column's own head cannot wrap.
+func (col *column) longestWord() (width int) {
+	for word := range strings.FieldsSeq(col.name[strings.LastIndex(col.name, ": ")+1:]) {
+		width = max(width, utf8.RuneCountInString(word))
+	}
+	return width
+}
+
+// shares spaces columns of numbers evenly. Left alone, a browser gives most of
+// the spare room to the longest head.
+func (m *markup) shares(s *sheet, columns []column) {
+	const spacing = 6
+	if s.stubWidth() >= wrapWidth || slices.ContainsFunc(columns, func(col column) bool { return col.text }) {
+		return
+	}
+	widths := []int{max(s.stubWidth(), min(utf8.RuneCountInString(s.stub), wrapWidth)) + spacing}
+	total := widths[0]
+	for _, col := range columns {
+		width := max(col.width+col.aside*3/4, col.longestWord()) + spacing
+		widths, total = append(widths, width), total+width
+	}
+	m.raw("<colgroup>")
+	for _, width := range widths {
+		m.raw(`<col style="width:`).number(99 * float64(width) / float64(total)).raw(`%">`)
+	}
+	m.raw("</colgroup>")
 }
 
 // span returns how many columns lie under the heads, and in how many tiers.

@@ -140,7 +140,7 @@ func (s *scripter) add(v *view, legend, layout int) {
 			Series: []scriptSeries{},
 		}
 		for _, shape := range p.shapes {
-			series := scriptSeries{Style: s.paints.number(shape.paint), Name: absent, Entry: absent, Data: s.data(shape, p.x.categorical)}
+			series := scriptSeries{Style: s.paints.number(shape.paint), Name: absent, Entry: absent, Data: s.data(shape, p)}
 			if shape.series != nil {
 				series.Name, series.Entry = s.names.number(shape.series.label), shape.series.entry
 			}
@@ -158,14 +158,14 @@ func (s *scripter) quote(q *quote.Quote) float64 {
 	return float64(s.quotes.number(q))
 }
 
-func (s *scripter) data(shape shape, categorical bool) data {
+func (s *scripter) data(shape shape, p *panel) data {
 	var d data
 	for i, run := range shape.runs {
 		if i > 0 && shape.marker == 0 {
 			d = append(d, nil)
 		}
 		for _, v := range run {
-			if categorical {
+			if p.x.categorical {
 				v.x = math.Round(v.x*1e4) / 1e4
 			}
 			datum := append(make([]float64, 0, 3+parts), v.x, v.y, s.quote(v.ofY), s.quote(v.ofX))
@@ -173,12 +173,20 @@ func (s *scripter) data(shape shape, categorical bool) data {
 				for _, q := range v.point.values[partLo:] {
 					datum = append(datum, s.quote(q))
 				}
-				datum = append(datum, float64(s.names.number(v.point.level.Label)))
+				datum = append(datum, float64(s.names.number(p.pointName(v.point))))
 			}
 			d = append(d, datum)
 		}
 	}
 	return d
+}
+
+// pointName heads a tooltip. A bare number says nothing without an axis under it.
+func (p *panel) pointName(pt *point) string {
+	if _, err := strconv.Atoi(pt.level.Label); err == nil && !p.x.categorical {
+		return joined(" ", p.stub, pt.level.Label)
+	}
+	return pt.level.Label
 }
 
 // json returns the script. The encoder escapes <, so it is safe in a page.

@@ -12,10 +12,11 @@ import (
 const colours = 8
 
 // palette holds grey and then the series' colours on white, for SVG files.
-// exhibit.css has the same, and their dark counterparts. The hues follow Okabe
-// and Ito's set for colour-blind readers, darkened to a contrast of at least 3:1.
+// exhibit.css has the same, and their dark counterparts. They have a contrast of at
+// least 3:1, differ in lightness where protanopia or deuteranopia confuses their
+// hues, and include no skin tone, since they may stand for groups of people.
 var palette = [colours + 1]string{
-	"#6b7280", "#1667ab", "#d4561b", "#0a8f6c", "#b8559a", "#ad8200", "#3b9bcb", "#5c4033", "#4a3596",
+	"#6b7280", "#00589f", "#c63d00", "#33a36e", "#d65bb1", "#c68500", "#129ec4", "#a10f45", "#5f4be7",
 }
 
 // The other colours of an SVG file.

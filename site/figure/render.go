@@ -187,7 +187,7 @@ func (v *view) layoutIdentity() string {
 
 // tiers are the widths of a plot, in pixels, from which each setting of the x
 // labels applies. exhibit.css shows the one that fits.
-var tiers = [...]float64{120, 175, 230, 285, 360, 450, 580, 720, 880}
+var tiers = [...]float64{120, 175, 230, 254, 285, 360, 450, 580, 720, 880}
 
 // layoutData draws the view's panels: whole, or only their axes.
 func (v *view) layoutData(whole bool) layoutData {

@@ -3,6 +3,7 @@ package figure
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/driftpress/driftpress/site/quote"
@@ -89,7 +90,7 @@ func (s *sheet) columns() []column {
 			}
 			c := &w.cells[i]
 			_, undefined := c.value.Entry.Value.Reason()
-			numbers = numbers || isNumber(c.value)
+			numbers = numbers || isNumber(c.value) || readsAsNumber(c.value.Text)
 			col.text = col.text || !undefined && !isNumber(c.value)
 			col.width = max(col.width, length(c.value))
 			col.aside = max(col.aside, length(c.lo)+length(c.hi)+length(c.beside))
@@ -128,6 +129,11 @@ func length(q *quote.Quote) int {
 		return 0
 	}
 	return utf8.RuneCountInString(q.Text)
+}
+
+// readsAsNumber accepts text such as "<11", or a number that is quoted as printed.
+func readsAsNumber(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789.,%+−<>") == ""
 }
 
 func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }

@@ -37,7 +37,7 @@ func (a arrangement) own(p *panel) (x, y string) {
 	if a.XLabel == "" {
 		x = p.x.label
 	}
-	if a.YLabel == "" {
+	if a.YLabel == "" && p.y.label != p.title {
 		y = p.y.label
 	}
 	return x, y

@@ -68,6 +68,9 @@ columns: [&n {label: n, value: n.mean}, *n]`,
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, c.want)
 		}
 	}
+	if !readsAsNumber("<11") || readsAsNumber("within 0.002") {
+		t.Error("withheld counts and words align alike")
+	}
 	if got := sample(t, "tbl-hostile").Grid().Numeric; !slices.Equal(got, []bool{false, false, true}) {
 		t.Errorf("numeric columns are %v", got)
 	}
