@@ -48,7 +48,7 @@ func listInputs(ledger *trace.Ledger) inputs {
 
 // Quote returns the traced value, for a page from which root leads to the top of the site.
 func (in input) Quote(root string) template.HTML {
-	return trusted(quote.Quote{Key: in.Key, Text: in.Text(), Format: in.Format, Entry: in.Entry}.AppendHTML(nil, root))
+	return template.HTML(quote.Quote{Key: in.Key, Text: in.Text(), Format: in.Format, Entry: in.Entry}.AppendHTML(nil, root))
 }
 
 // Was returns the default of a changed parameter.

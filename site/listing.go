@@ -2,6 +2,8 @@ package site
 
 import (
 	"cmp"
+	"fmt"
+	"html"
 	"html/template"
 	"path"
 	"slices"
@@ -34,20 +36,15 @@ type sourcePackage struct {
 // A listing is a source file as its page shows it.
 type listing struct {
 	source.File
-	Runs    []run
+	// Items holds a list item for each line.
+	Items   template.HTML
 	Entries int
-	size    int
 }
 
-// A run is the HTML of some lines. All but the last are list items; the last is
-// left to the template, as it makes entries.
-type run struct {
-	Before template.HTML
-	// Number is zero after the last line that makes any.
-	Number  int
-	Code    template.HTML
-	Entries int
-	First   []input
+// A yield is what one line makes.
+type yield struct {
+	entries int
+	first   []input
 }
 
 // Page returns the path of the listing's page.
@@ -61,15 +58,15 @@ func (l *listing) Dir() string { return l.Path[:len(l.Path)-len(l.Name())] }
 
 func listSources(ledger *trace.Ledger, code trace.Code) sources {
 	files := source.Highlight(code)
-	made := map[trace.Position]*run{}
+	made := map[trace.Position]*yield{}
 	for _, key := range ledger.Keys() {
 		e := ledger.Values[key]
 		if made[e.Source] == nil {
-			made[e.Source] = &run{Number: e.Source.Line}
+			made[e.Source] = &yield{}
 		}
 		line := made[e.Source]
-		if line.Entries++; line.Entries <= mostListed {
-			line.First = append(line.First, input{key, e})
+		if line.entries++; line.entries <= mostListed {
+			line.first = append(line.first, input{key, e})
 		}
 	}
 
@@ -95,22 +92,36 @@ func listSources(ledger *trace.Ledger, code trace.Code) sources {
 	return s
 }
 
-// newListing joins the lines here because a template would take far longer.
-func newListing(file source.File, made map[trace.Position]*run) *listing {
+// newListing joins the lines here, as a template would take ten times as long.
+func newListing(file source.File, made map[trace.Position]*yield) *listing {
 	l := &listing{File: file}
 	root := rootOf(l.Page())
-	var before []byte
+	var b []byte
 	for i, line := range file.Lines {
-		line = source.Rebase(line, root)
-		l.size += len(line) + len(`<li id="L100"></li>`)
-		if last := made[trace.Position{File: file.Path, Line: i + 1}]; last != nil {
-			last.Before, last.Code = trusted(before), template.HTML(line)
-			l.Runs, l.Entries, before = append(l.Runs, *last), l.Entries+last.Entries, before[:0]
-			continue
+		b = strconv.AppendInt(append(b, `<li id="L`...), int64(i+1), 10)
+		b = append(append(b, `">`...), source.Rebase(line, root)...)
+		if y := made[trace.Position{File: file.Path, Line: i + 1}]; y != nil {
+			b = y.appendHTML(b, root, i+1)
+			l.Entries += y.entries
 		}
-		before = strconv.AppendInt(append(before, `<li id="L`...), int64(i+1), 10)
-		before = append(append(append(before, `">`...), line...), "</li>"...)
+		b = append(b, "</li>"...)
 	}
-	l.Runs = append(l.Runs, run{Before: trusted(before)})
+	l.Items = template.HTML(b)
 	return l
+}
+
+func (y *yield) appendHTML(b []byte, root string, line int) []byte {
+	b = fmt.Appendf(b, `<details class="makes"><summary>%s</summary><ul>`, count(y.entries, "value"))
+	for _, in := range y.first {
+		label := html.EscapeString(cmp.Or(in.Label, in.Key))
+		if in.Kind == trace.KindStep || in.Kind == trace.KindFile {
+			b = fmt.Appendf(b, `<li><a data-entry="%s" href="#L%d">%s</a></li>`, html.EscapeString(in.Key), line, label)
+		} else {
+			b = fmt.Appendf(b, `<li><span>%s</span> %s</li>`, label, in.Quote(root))
+		}
+	}
+	if y.entries > len(y.first) {
+		b = fmt.Appendf(b, `<li><a data-line="%d" href="%s%s">All %s</a></li>`, line, root, valuesPage, count(y.entries, "value"))
+	}
+	return append(b, "</ul></details>"...)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"html/template"
 	"io/fs"
 	"path"
 	"runtime"
@@ -55,7 +54,7 @@ func (r *render) run() (*Result, error) {
 	r.addManuscriptFiles()
 	r.checkLinks()
 	r.addWordBundles()
-	r.layOut(shared)
+	r.layOut(shared, licences)
 	if err := r.problems.Err(); err != nil {
 		return nil, err
 	}
@@ -142,6 +141,3 @@ func inParallel(n int, job func(i int)) {
 	}
 	_ = group.Wait() // no job fails
 }
-
-// trusted marks HTML that this package has built from escaped parts.
-func trusted(b []byte) template.HTML { return template.HTML(b) }

@@ -38,9 +38,10 @@ type Site struct {
 	inputs  func() inputs
 	sources func() sources
 
-	mu sync.Mutex
-	// rendered holds the last render of each manuscript, so that an edit costs only its own file.
+	// The last render's manuscripts and pages, by path, so that an edit costs only its own file.
+	mu       sync.Mutex
 	rendered map[string]*document
+	laidOut  map[string]*laidOut
 }
 
 // Options say what to render.

@@ -35,7 +35,7 @@ func TestPagesAreRewritten(t *testing.T) {
 		`<h2 id="x">id="y"</h2>`:                       `<h2 id="sub/a.html:x">id="y"</h2>`,
 		`<a href="#x">`:                                `<a href="#sub/a.html:x">`,
 		`<a href='../index.html#key=a.b'>`:             `<a href="#index.html:key=a.b">`,
-		`<a download href="../a%20b.csv">`:             `<a href="#file:a%20b.csv">`,
+		`<a download href="../a%20b.csv">`:             `<a  href="#file:a%20b.csv">`,
 		`<a href="../offline.html">`:                   `<a href="#index.html">`,
 		`<a href="https://example.org/?a&amp;b">`:      `<a href="https://example.org/?a&amp;b">`,
 		`<img alt="&lt;&#34;" src="dot.svg">`:          `<img alt="&lt;&#34;" src="data:image/svg+xml;base64,PHN2Zy8+">`,

@@ -2,14 +2,13 @@ package offline
 
 import (
 	"encoding/base64"
+	"html"
 	"html/template"
 	"net/http"
 	"net/url"
 	"path"
 	"regexp"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // A target is a file of the site, with an anchor if it is a page.
@@ -40,81 +39,33 @@ const filePrefix = "file:"
 
 func rewrite(page Page, site *Site, isPage map[string]bool) *section {
 	r := rewriter{&section{Page: page}, site, isPage, map[string]string{}}
-	var out strings.Builder
-	out.Grow(len(page.Body) + len(page.Body)/4)
-	tokens := html.NewTokenizer(strings.NewReader(string(page.Body)))
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		raw := tokens.Raw()
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken || !mayRefer(raw) {
-			out.Write(raw)
-			continue
-		}
-		name, more := tokens.TagName()
-		out.WriteByte('<')
-		out.Write(name)
-		for more {
-			var key, value []byte
-			key, value, more = tokens.TagAttr()
-			// A script saves attachments. Left to the browser, it would save the whole document.
-			if string(key) == "download" {
-				continue
-			}
-			out.WriteByte(' ')
-			out.Write(key)
-			out.WriteString(`="`)
-			out.WriteString(html.EscapeString(r.attribute(string(key), string(value))))
-			out.WriteByte('"')
-		}
-		if kind == html.SelfClosingTagToken {
-			out.WriteByte('/')
-		}
-		out.WriteByte('>')
-	}
-	r.Body = template.HTML(out.String())
+	r.Body = template.HTML(editAttributes(string(page.Body), r.edit))
 	return r.section
 }
 
-// mayRefer reports whether a tag may hold an id or an address. Most tags of a
-// table, a drawing or a source file do not, and are copied as they are.
-func mayRefer(tag []byte) bool {
-	for i := 3; i < len(tag); i++ {
-		if tag[i] != '=' {
-			continue
-		}
-		start := i
-		for start > 0 && tag[start-1] > ' ' {
-			start--
-		}
-		if name := string(tag[start:i]); name == "href" || name == "src" || holdsIDs(name) {
-			return true
-		}
-	}
-	return false
-}
-
-func holdsIDs(attribute string) bool {
-	switch attribute {
+// edit rewrites an attribute that holds ids or an address.
+func (r *rewriter) edit(name, value string) (text string, changed bool) {
+	quoted := func(value string) string { return name + `="` + html.EscapeString(value) + `"` }
+	switch name {
 	case "id", "for", "headers", "popovertarget", "aria-labelledby", "aria-describedby", "aria-controls":
-		return true
-	}
-	return false
-}
-
-func (r *rewriter) attribute(name, value string) string {
-	switch {
-	case holdsIDs(name):
-		return r.Path + ":" + strings.ReplaceAll(value, " ", " "+r.Path+":")
-	case name == "href":
+		prefix := r.Path + ":"
+		if name != "id" {
+			value = strings.ReplaceAll(value, " ", " "+prefix)
+		}
+		return quoted(prefix + html.UnescapeString(value)), true
+	case "href":
 		if _, seen := r.hrefs[value]; !seen {
-			r.hrefs[value] = r.href(value)
+			r.hrefs[value] = quoted(r.href(html.UnescapeString(value)))
 		}
-		return r.hrefs[value]
-	case name == "src":
-		if to, ok := resolve(r.Path, value); ok {
-			return dataURL(to.path, r.site.Files[to.path])
+		return r.hrefs[value], true
+	case "src":
+		if to, ok := resolve(r.Path, html.UnescapeString(value)); ok {
+			return quoted(dataURL(to.path, r.site.Files[to.path])), true
 		}
+	case "download": // a script saves attachments; the browser would save the whole document
+		return "", true
 	}
-	return value
+	return "", false
 }
 
 func (r *rewriter) href(address string) string {

@@ -114,6 +114,13 @@
     return (dp.loaded = { ...ledger, ...index, source });
   });
 
+  // The live preview patches edited prose into the page, and the search follows it.
+  addEventListener("driftpress:replaced", event => {
+    if (event.detail !== "data/passages.js") return;
+    event.preventDefault();
+    dp.data().then(async data => Object.assign(data, indexPassages(await json("passages"))));
+  });
+
   // keysWhere returns the keys whose line of results.json holds some JSON text.
   dp.keysWhere = (data, text) => {
     const keys = [];

@@ -16,9 +16,10 @@
     for (const formula of formulas) {
       const displayMode = formula.classList.contains("display");
       temml.render(formula.textContent, formula, { displayMode, annotate: true, throwOnError: false, wrap: "tex" });
-      // A formula that is wider than the page scrolls in its own box, which the keyboard must reach.
-      if (displayMode && formula.scrollWidth > formula.clientWidth) formula.tabIndex = 0;
     }
+    const displays = [...page.querySelectorAll(".math.display > math")];
+    const widths = displays.map(math => math.getBoundingClientRect().width / parseFloat(getComputedStyle(math.parentElement).fontSize));
+    displays.forEach((math, i) => math.style.setProperty("--ems", widths[i] || 1));
   });
 
   // The contents list follows the section that is being read.
