@@ -136,6 +136,21 @@ func (p *page) MarkdownFile() string { return p.stem() + ".md" }
 // WordBundle returns the path of the archive of a paper's Markdown and images.
 func (p *page) WordBundle() string { return p.stem() + ".zip" }
 
+// exportNotice returns what a page's notices say, for Markdown that travels without them.
+func (r *render) exportNotice() string {
+	var sentences []string
+	if !r.ledger.Recomputed {
+		sentences = append(sentences, "Not recomputed: these are the recorded results of an earlier run.")
+	}
+	for _, p := range r.inputs().Changed {
+		sentences = append(sentences, fmt.Sprintf("What-if build: %s was changed from %s to %s.", p.Key, p.Was(), p.Text()))
+	}
+	if r.Draft {
+		sentences = append(sentences, "Draft: this text may make claims that do not hold.")
+	}
+	return strings.Join(sentences, " ")
+}
+
 // addWordBundles packs each paper's Markdown with the images that it shows, for
 // readers who have the page but not the folder.
 func (r *render) addWordBundles() {

@@ -75,7 +75,7 @@ func (r *render) renderManuscripts() {
 	bibliography, cited := r.readBibliography()
 	options := manuscript.Options{
 		Ledger: r.ledger, Bibliography: bibliography, Templates: r.layouts.Template,
-		Draft: r.Draft, URL: r.config.URL, Reserved: layoutIDs,
+		Draft: r.Draft, URL: r.config.URL, Reserved: layoutIDs, Notice: r.exportNotice(),
 	}
 	setting := fmt.Appendf(nil, "%x %x %t %q %q\n", sha256.Sum256(cited), r.layouts.digest, r.Draft, r.config.URL, r.ContentName)
 

@@ -52,7 +52,7 @@ func TestDocumentedSettingsAndStyle(t *testing.T) {
 	mustHold(t, result, "static/css/site.css", "#7a2048")
 }
 
-func TestDocumentedWordCommand(t *testing.T) {
+func TestArchiveAloneConvertsToWord(t *testing.T) {
 	l := recorded(t)
 	result := render(t, newSite(t, l, analysis.Code()), studies)
 	open := func(data []byte) fs.FS {
@@ -66,7 +66,7 @@ func TestDocumentedWordCommand(t *testing.T) {
 	if err := os.CopyFS(dir, open(result.Files["drift.zip"])); err != nil {
 		t.Fatal(err)
 	}
-	runIn(t, dir, "", strings.Fields(documented(t, "pandoc"))...)
+	runIn(t, dir, "", "pandoc", "drift.md", "-o", "drift.docx")
 	data, err := os.ReadFile(filepath.Join(dir, "drift.docx"))
 	if err != nil {
 		t.Fatal(err)

@@ -81,7 +81,9 @@ func TestNoticesStandOnEveryPage(t *testing.T) {
 			mustHold(t, result, name, "Not recomputed.", "<code>param.least</code> was changed from 50 to <a", "1 claim does not hold", "“shrank”")
 		}
 	}
-	if plain := render(t, newSite(t, ledger(), code), content()); bytes.Contains(plain.Files["index.html"], []byte("data-notice")) {
+	mustHold(t, result, "apples.md", "Not recomputed", "was changed from 50 to 40", "Draft")
+	if plain := render(t, newSite(t, ledger(), code), content()); bytes.Contains(plain.Files["index.html"], []byte("data-notice")) ||
+		bytes.Contains(plain.Files["apples.md"], []byte("Draft")) {
 		t.Error("an ordinary build shows a notice")
 	}
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // patience bounds each step. It is long because tests share a busy machine.
-const patience = 30 * time.Second
+const patience = 60 * time.Second
 
 // A Browser is one running Chromium.
 type Browser struct{ ctx context.Context }

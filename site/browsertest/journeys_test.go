@@ -40,7 +40,7 @@ func TestJourneys(t *testing.T) {
 			useTheKeyboard(r, s)
 			openAClaimAndAPoint(r, s)
 			search(r, s)
-			download(r, s)
+			download(r, s, p)
 			goToTheSourceAndBack(r, s)
 			browseValues(r, s)
 			usePermalinksOnAPhone(r, s, p)
@@ -178,10 +178,15 @@ func search(r reader, s *built) {
 	r.Wait(`/isotonic regression/i.test(document.querySelector(":target")?.textContent) && !document.querySelector(".finder").open`)
 }
 
-func download(r reader, s *built) {
+func download(r reader, s *built, p place) {
 	csv := r.text(visible(`a[href$=".csv"]`) + `.getAttribute("href").replace("#file:", "")`)
-	for _, file := range []string{site.ResultsFile, csv, "drift.zip"} {
-		if !bytes.Equal(r.Download(`a[href$="`+file+`"]`, path.Base(file)), s.files[file]) {
+	links := map[string]string{csv: ".exhibit", "drift.zip": ".imprint"}
+	// A browser shows a JSON file that is already on disk, instead of saving it.
+	if p.single || strings.HasPrefix(p.base, "http") {
+		links[site.ResultsFile] = ".colophon"
+	}
+	for file, within := range links {
+		if !bytes.Equal(r.Download(within+` a[href$="`+file+`"]`, path.Base(file)), s.files[file]) {
 			r.tb.Errorf("the download of %s differs from the file", file)
 		}
 	}

@@ -18,7 +18,9 @@ window.driftpress ??= {};
     return element;
   };
 
-  dp.count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+  // toLocaleString would load its locale data during the first click.
+  dp.grouped = n => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
+  dp.count = (n, noun) => `${dp.grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 
   // page returns the page on show. offline.html holds many.
   dp.page = () => document.querySelector(".page.current");

@@ -137,9 +137,10 @@
     };
   };
 
-  // catalogue lists each key with the lower-case words by which it can be found.
+  // catalogue lists each key with its number and the lower-case words by which it can be found.
   dp.catalogue = once(data => {
     const label = dp.field("label");
-    return Array.from(data.lines, ([key, line]) => ({ key, line, words: `${key} ${label(line)}`.toLowerCase() }));
+    const number = line => parseFloat(line.slice('{"value":'.length, line.indexOf(",")));
+    return Array.from(data.lines, ([key, line]) => ({ key, line, value: number(line), words: `${key} ${label(line)}`.toLowerCase() }));
   });
 })(window.driftpress);

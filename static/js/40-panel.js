@@ -51,6 +51,7 @@
     const quotes = dp.page().querySelectorAll(`[data-key="${key}"], [data-claim="${key}"], [data-entry="${key}"]`);
     setOpener([...quotes].find(element => element.getClientRects().length && !element.closest("details:not([open])")));
     opener?.scrollIntoView({ block: "center" });
+    if (opener) scrollBy(0, opener.getBoundingClientRect().top - innerHeight / 5);
   };
 
   const fill = ({ kind, content }) => {
@@ -114,6 +115,15 @@
     if (steps > 0 && !history.state.fromPermalink) history.go(-steps);
     else history.replaceState(null, "", dp.offline ? address() : location.pathname + location.search);
   };
+
+  // A page that has been painted with its fonts has the sizes that the style sheet remembers.
+  // The code font loads now, so that it does not hold up the first opening.
+  dp.onShow(async page => {
+    await new Promise(requestAnimationFrame);
+    await document.fonts.load(`1em ${getComputedStyle(sheet).getPropertyValue("--mono")}`).catch(() => {});
+    await document.fonts.ready;
+    requestAnimationFrame(() => setTimeout(() => page.classList.toggle("measured", page === dp.page())));
+  });
 
   dp.panel = { show, hide };
   dp.open = (key, from) => visit("key=" + key, from);

@@ -26,7 +26,7 @@
     const step = 200;
     const list = h(name, null, items.slice(0, items.length > first + 1 ? first : items.length).map(item => draw(item)));
     const left = () => items.length - list.children.length;
-    const label = () => (left() > step ? `Show ${step} more of ${left().toLocaleString("en")}` : `Show ${left()} more`);
+    const label = () => (left() > step ? `Show ${step} more of ${dp.grouped(left())}` : `Show ${left()} more`);
     const click = () => {
       const from = list.children.length;
       list.append(...items.slice(from, from + step).map(item => draw(item)));

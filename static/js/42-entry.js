@@ -109,7 +109,7 @@
       entry.default !== undefined && fact("Changed", `This build changed it from ${entry.default}.`),
       entry.sha256 && fact("SHA-256", h("code", null, entry.sha256)),
       entry.note && fact("Note", h("span.caveat", null, entry.note)),
-      entry.rows && fact("Rows", entry.rows.toLocaleString("en")),
+      entry.rows && fact("Rows", dp.grouped(entry.rows)),
       entry.bytes && fact("Size", dp.count(entry.bytes, "byte")),
       entry.url && fact("Address", isWeb ? h("a", { href: entry.url }, entry.url) : entry.url),
       fact("Key", h("code.key", null, entry.key), " ", entry.text !== undefined && copy),

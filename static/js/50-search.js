@@ -31,10 +31,10 @@
       }
     }
     const target = Number(digits), half = 0.5 * 10 ** -decimals.length, scale = percent ? 100 : 1;
-    const textOf = dp.field("text"), valueOf = dp.field("value");
+    const textOf = dp.field("text");
+    const near = x => Math.abs(Math.abs(x) - Math.abs(target)) <= half;
     for (const item of dp.catalogue(data)) {
-      const value = (item.value ??= parseFloat(valueOf(item.line)));
-      const near = x => Math.abs(Math.abs(x) - Math.abs(target)) <= half;
+      const { value } = item;
       if (!near(value) && !near(100 * value)) continue;
       const unquoted = data.quotedIn.has(item.key) ? 0 : 10;
       const away = distance(textOf(item.line));
@@ -82,7 +82,7 @@
   };
 
   const group = (title, items, draw, first) =>
-    items.length > 0 && h("section", null, h("h2", null, title, " ", h("span", null, items.length.toLocaleString("en"))), dp.growingList("ul.rows", items, draw, first));
+    items.length > 0 && h("section", null, h("h2", null, title, " ", h("span", null, dp.grouped(items.length))), dp.growingList("ul.rows", items, draw, first));
 
   const search = async () => {
     const query = field.value.trim().replace(/^\{\{\s*|\s*\}\}$/g, "");
@@ -117,6 +117,8 @@
     field.focus();
     field.select();
     search();
+    // The keys are listed while the reader starts to type.
+    requestAnimationFrame(() => setTimeout(() => dp.data().then(dp.catalogue, () => {})));
   };
   dp.actions["close-search"] = () => dialog.close();
   field.addEventListener("input", search);

@@ -61,7 +61,7 @@
       const next = walking ? branches(found, query) : [];
       steps.replaceChildren(
         ...(walking && query ? [chip(parent, "↑ " + (parent || "all keys"))] : []),
-        ...next.slice(0, mostBranches).map(([part, n]) => chip(`${query}${part}.`, part, " ", h("small", null, n.toLocaleString("en")))),
+        ...next.slice(0, mostBranches).map(([part, n]) => chip(`${query}${part}.`, part, " ", h("small", null, dp.grouped(n)))),
         next.length > mostBranches ? h("small", null, `and ${next.length - mostBranches} more`) : "",
       );
       status.textContent = found.length ? dp.count(found.length, "key") : "No key matches.";
