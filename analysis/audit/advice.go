@@ -83,7 +83,7 @@ var currentMetric = trace.Metric{Name: "now", Format: trace.Fixed(2), Fields: []
 	{Name: "shift", Label: "Shift to add to the log odds", Fields: evaluate.Limits},
 	{Name: "oe", Label: "Observed over expected now", Fields: evaluate.Limits},
 	{Name: "slope", Label: "Calibration slope now", Fields: evaluate.Limits},
-	{Name: "ece", Label: "ECE now", Format: trace.Fixed(3)},
+	{Name: "ece", Label: "ECE now", Format: trace.Fixed(3), Fields: evaluate.Limits[1:]},
 }}
 
 // current gives the estimates of the periods on which the advice rests,

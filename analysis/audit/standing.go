@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/driftpress/driftpress/analysis/stats"
@@ -57,9 +58,10 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 	window := evaluated[:n]
 	switch {
 	case outcome == metFlag:
-		s.advice, s.since = updateIntercept, onset(evaluated[n-1:], limits)
-		if window[n-1].Value.reshaped {
-			s.advice = investigateSlope
+		drift := evaluated[:n+onset(evaluated[n-1:], limits)]
+		s.advice, s.since = investigateSlope, drift[len(drift)-1].Level.Label
+		if !window[n-1].Value.reshaped {
+			s.advice, window = updateIntercept, sharpen(drift, n)
 		}
 	case outcome == cleared && !s.shortfall && !outweighed(window, unjudged):
 		s.advice = keep
@@ -126,15 +128,28 @@ func readBack(latest []trace.Part[finding], limits criteria) (int, reading) {
 }
 
 // onset goes back from a flag, through each earlier flag that the periods
-// between do not clear, and names the first.
-func onset(latest []trace.Part[finding], limits criteria) string {
+// between do not clear, and counts the periods back to the first.
+func onset(latest []trace.Part[finding], limits criteria) (back int) {
 	for {
-		n, outcome := readBack(latest[1:], limits)
+		n, outcome := readBack(latest[back+1:], limits)
 		if outcome != metFlag {
-			return latest[0].Level.Label
+			return back
 		}
-		latest = latest[n:]
+		back += n
 	}
+}
+
+// sharpen adds earlier periods of a drift to its latest n, while the shift is
+// imprecise and they agree with it to within two standard errors.
+func sharpen(drift []trace.Part[finding], n int) []trace.Part[finding] {
+	const preciseEnough = 0.05 // a standard error, in log odds
+	for ; n < len(drift); n++ {
+		sofar, earlier := pool(drift[:n]).shift, drift[n].Value.shift
+		if agrees := math.Abs(sofar.Value-earlier.Value) <= 2*math.Hypot(sofar.SE, earlier.SE); sofar.SE <= preciseEnough || !agrees {
+			break
+		}
+	}
+	return drift[:n]
 }
 
 // pool averages the estimates of some periods, weighing each by its rows.

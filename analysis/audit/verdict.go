@@ -134,6 +134,9 @@ func describe(part trace.Part[standing]) string {
 	}
 	e := s.measured[0].Value
 	figures := "observed/expected " + withLimits(e.ratio, trace.Fixed(2)) + ", slope " + withLimits(e.slope, trace.Fixed(2))
+	if !s.drifts() {
+		figures += ", ECE at most " + trace.Fixed(3).Apply(trace.Number(e.ece.Hi))
+	}
 	if s.advice == updateIntercept {
 		figures = "add " + withLimits(e.shift, trace.Signed(2)) + " to the log odds; " + figures
 	}
