@@ -69,6 +69,7 @@ func followANumber(r reader, s *built) {
 	for _, want := range []string{
 		entry.Label, entry.Text(), entry.Value.String(), entry.Definition,
 		s.line(entry.Source), s.line(entry.Function.Source), "Rests on", "Quoted in",
+		strings.TrimLeft(s.line(trace.Position{File: entry.Function.Source.File, Line: entry.Function.Source.Line - 1}), "/ \t"),
 	} {
 		if !strings.Contains(shown, want) {
 			r.tb.Errorf("the panel lacks %q", want)

@@ -1,6 +1,7 @@
 package browsertest_test
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/browsertest"
 	"github.com/driftpress/driftpress/site/quote"
 )
@@ -48,6 +50,18 @@ func TestReading(t *testing.T) {
 		}
 	})
 
+	t.Run("offline.html unpacks figures and pages on demand", func(t *testing.T) {
+		r, p := reader{browser.Tab(t), t}, s.alone(t)
+		r.settle(p.at("further.html", ""))
+		r.Wait(`[...document.querySelectorAll(".current .chart-live")].every(live => live.querySelector("svg path"))`)
+		if got, want := r.number(`document.querySelectorAll(".current a[data-key]").length`), bytes.Count(s.files["further.html"], []byte("<a data-key")); int(got) != want {
+			t.Errorf("the page has %v traced values, want %d", got, want)
+		}
+		packed := r.text(`document.querySelector('[data-packed][id$=".go.html"]').id`)
+		r.Open(p.at(packed, "L3"))
+		landsOn(r, s, trace.Position{File: strings.TrimSuffix(strings.TrimPrefix(packed, "source/"), ".html"), Line: 3})
+	})
+
 	for _, p := range []place{s.onDisk(), s.alone(t)} {
 		t.Run("without scripts, "+p.name, func(t *testing.T) {
 			r := reader{browser.Tab(t), t}
@@ -59,6 +73,10 @@ func TestReading(t *testing.T) {
 			r.expect(visible(".chart-plot svg")+" && "+visible(".math")+" && !"+visible(".search-button"), "figures or maths are missing, or dead buttons show")
 			r.Click(itsLink)
 			landsOn(r, s, s.ledger.Values[followed].Source)
+			for _, page := range []string{"subgroups.html", "further.html", "reproduction.html"} {
+				r.Open(p.at(page, ""))
+				r.expect(visible(".prose a[data-key]"), page+" cannot be read")
+			}
 			r.Open(p.at("values.html", ""))
 			if !strings.Contains(r.Text(".page:is(.current, :target):has(.without-script, .stand-in)"), "JavaScript") {
 				t.Error("the Values page does not say that it needs scripts")

@@ -17,6 +17,12 @@ func FuzzEditAttributes(f *testing.F) {
 		if got := editAttributes(page, func(string, string) (string, bool) { return "", false }); got != page {
 			t.Fatalf("without edits, %q became %q", page, got)
 		}
+		long := page + "<script>" + strings.Repeat(" ", leastParts) + "</script>"
+		if rest, parts := setAside(long); parts != "" {
+			if whole, err := putBack(rest, parts); err != nil || whole != long {
+				t.Fatalf("the parts of %q do not go back: %v", page, err)
+			}
+		}
 		var tidy strings.Builder
 		var want, got []string
 		tokens := html.NewTokenizer(strings.NewReader(page))

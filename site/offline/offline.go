@@ -68,6 +68,8 @@ type section struct {
 	Page
 	Anchors []string
 	links   []target
+	// rest and parts are the body as setAside splits it.
+	rest, parts string
 }
 
 type attachment struct {
@@ -126,7 +128,12 @@ func Bind(site Site, layout *template.Template) ([]byte, error) {
 
 	for _, page := range overflow(v.Pages, budget-size) {
 		attach(page.Path, []byte(page.Body))
-		page.Body = ""
+		page.rest, page.parts = "", ""
+	}
+	for _, page := range v.Pages {
+		if page.Body = template.HTML(page.rest); page.parts != "" {
+			attach(page.Path+partsSuffix, []byte(page.parts))
+		}
 	}
 	_ = group.Wait()
 	v.Files = slices.SortedFunc(maps.Values(attached), func(a, b *attachment) int { return cmp.Compare(a.Path, b.Path) })
@@ -146,7 +153,7 @@ func overflow(pages []*section, room int) []*section {
 	var packed []*section
 	wanted := map[string]map[string]bool{}
 	for i, page := range pages {
-		cost := len(page.Body) - len(page.Body)/shrink
+		cost := len(page.rest) - len(page.rest)/shrink
 		if cost > room && i > 0 {
 			packed = append(packed, page)
 			continue

@@ -66,6 +66,17 @@ func TestPagesBeyondTheBudgetArePacked(t *testing.T) {
 	}
 }
 
+func TestWhatIsOutOfSightIsPackedApart(t *testing.T) {
+	page := `<p>Before<details><details>` + strings.Repeat("unseen ", 600_000) + `</details></details><details>Short</details><script type="application/json">[1]</script>After</p>`
+	document := bind(t, nil, offline.Page{Path: "index.html", Body: template.HTML(page)})
+	if !bytes.Contains(document, []byte("Short")) || bytes.Contains(document, []byte("unseen")) {
+		t.Error("want the text plain and the long part packed")
+	}
+	if string(read(t, document)["index.html"]) != page {
+		t.Error("the page does not read back")
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(bind(f, map[string][]byte{"a.csv": []byte("a")}, offline.Page{Path: "index.html", Body: `<div><a href="a.csv">A</a></div>`}))
 	f.Add([]byte(`</div><div data-path=a><script data-file=b>AAAA`))

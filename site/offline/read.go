@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"golang.org/x/net/html"
 )
@@ -44,6 +45,16 @@ func Read(document []byte) (map[string][]byte, error) {
 			if depth--; depth == 0 {
 				files[page], page = document[start:before], ""
 			}
+		}
+	}
+	for path, parts := range files {
+		if page, ok := strings.CutSuffix(path, partsSuffix); ok && strings.HasSuffix(page, ".html") {
+			whole, err := putBack(string(files[page]), string(parts))
+			if err != nil {
+				return nil, fmt.Errorf("the copy of %s in the offline file is damaged: %w", page, err)
+			}
+			files[page] = []byte(whole)
+			delete(files, path)
 		}
 	}
 	if len(files) == 0 {

@@ -40,6 +40,7 @@ const filePrefix = "file:"
 func rewrite(page Page, site *Site, isPage map[string]bool) *section {
 	r := rewriter{&section{Page: page}, site, isPage, map[string]string{}}
 	r.Body = template.HTML(editAttributes(string(page.Body), r.edit))
+	r.rest, r.parts = setAside(string(r.Body))
 	return r.section
 }
 

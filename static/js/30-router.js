@@ -20,10 +20,17 @@
     delete page.dataset.packed;
   };
 
+  // restore puts back the parts of a page that travel packed: its figures' data and longest folded tables.
+  const restore = async page => {
+    const parts = (await dp.attachment(page.id + ".parts").text()).split("\0");
+    page.querySelectorAll("template[data-part]").forEach((mark, i) => (mark.outerHTML = parts[i]));
+  };
+
   const route = async () => {
     const mine = ++turn;
     const { page, anchor } = locate();
     if ("packed" in page.dataset) await unpack(page);
+    else if (page.querySelector("template[data-part]")) await restore(page);
     if (mine !== turn) return;
 
     const arriving = page !== dp.page() || !seen.has(page);

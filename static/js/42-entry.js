@@ -37,6 +37,14 @@
     return section(title, sourceLink(at), excerpt(file, first, last, at.line));
   };
 
+  // docComment reflows a function's comment, whose lines are longer than the panel's. Indented lines stay as they are.
+  const docComment = (file, span) => {
+    const comment = h("div");
+    comment.innerHTML = file.lines.slice(span.first - 1, span.line - 1).join("\n");
+    const paragraphs = comment.textContent.replace(/^\/\/ ?/gm, "").split(/\n{2,}/).filter(Boolean);
+    return paragraphs.map(text => h(/^\s/m.test(text) ? "p.comment.verbatim" : "p.comment", null, text.replace(/^\t/gm, "")));
+  };
+
   const computingFunction = (data, { name, source }) => {
     const title = ["Computed by ", h("code", null, name.split("/").pop())];
     const file = data.source[source?.file];
@@ -44,13 +52,13 @@
     if (!span) return section(title, source && sourceLink(source), !source && h("p.muted", null, "This function belongs to another module."));
     const short = span.line + 11;
     const isLong = span.last > short + 3;
-    const code = excerpt(file, span.first, isLong ? short : span.last, span.line);
+    const code = excerpt(file, span.line, isLong ? short : span.last, span.line);
     const click = event => {
-      code.replaceWith(excerpt(file, span.first, span.last, span.line));
+      code.replaceWith(excerpt(file, span.line, span.last, span.line));
       event.target.closest("section").querySelector("a").focus({ preventScroll: true });
       event.target.remove();
     };
-    return section(title, sourceLink(source), code, isLong && h("button.link.more", { type: "button", click }, `Show ${span.last - short} more lines`));
+    return section(title, sourceLink(source), docComment(file, span), code, isLong && h("button.link.more", { type: "button", click }, `Show ${span.last - short} more lines`));
   };
 
   // foundations returns the files and parameters among an entry's ancestors.
