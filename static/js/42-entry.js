@@ -83,7 +83,7 @@
     const counts = [files.length && dp.count(files.length, "file"), parameters.length && dp.count(parameters.length, "parameter")];
     return section(
       "Rests on " + counts.filter(Boolean).join(" and "), null,
-      [files, parameters].map(keys => keys.length > 0 && dp.growingList("ul.chips", keys, chip, 12)),
+      [files, parameters].map(keys => keys.length > 0 && dp.growingList("ul.chips", keys, chip, 20)),
     );
   };
 
