@@ -69,7 +69,7 @@ func takeCensus(table *predictions.Table) census {
 		for _, cells := range byColumn {
 			for _, c := range cells {
 				if c.rows > 0 {
-					all[next].Value = append(all[next].Value, trace.Part[cell]{Level: period, Value: c})
+					all[next].Value = append(all[next].Value, trace.Part[cell]{Level: period, Value: *c})
 				}
 				next++
 			}
@@ -78,7 +78,7 @@ func takeCensus(table *predictions.Table) census {
 	return all
 }
 
-func countCells(table *predictions.Table, when int) (total cell, byColumn [][]cell) {
+func countCells(table *predictions.Table, when int) (total cell, byColumn [][]*cell) {
 	period := &table.Periods[when]
 	total = cell{period: period, when: when, column: everyone, rows: len(period.Risk)}
 	for _, event := range period.Event {
@@ -89,10 +89,10 @@ func countCells(table *predictions.Table, when int) (total cell, byColumn [][]ce
 		for row, level := range period.Level[g] {
 			counts[level][bit(period.Event[row])]++
 		}
-		cells := make([]cell, len(group.Levels))
+		cells := make([]*cell, len(group.Levels))
 		for level := range cells {
 			n := counts[level]
-			cells[level] = cell{period: period, when: when, column: g, level: level, rows: n[0] + n[1], events: n[1]}
+			cells[level] = &cell{period: period, when: when, column: g, level: level, rows: n[0] + n[1], events: n[1]}
 		}
 		byColumn = append(byColumn, cells)
 	}

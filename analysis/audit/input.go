@@ -80,7 +80,7 @@ func account(table *predictions.Table, cells census) rowAccount {
 	if hidden && !small(kept) {
 		a.Kept = withheld
 	}
-	if hidden && !(small(table.Rows) && a.AllKept) || smallExclusion {
+	if smallExclusion || hidden && !small(table.Rows) {
 		a.Read = withheld
 	}
 	for _, series := range cells {

@@ -115,6 +115,20 @@ func TestAuditingTheFrozenModelGivesTheStudiesValues(t *testing.T) {
 	plain.shows("drift.2017-2018.flagged", "yes", "subgroup.race.3.2017-2018.flagged", "no")
 }
 
+func TestTheExampleIsWhatItsGeneratorWrites(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("go is not on PATH")
+	}
+	made, err := exec.CommandContext(t.Context(), "go", "run", "../../testdata/simulate.go").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept, err := os.ReadFile("../../testdata/example-scores.csv")
+	if err != nil || strings.ReplaceAll(string(kept), "\r", "") != string(made) {
+		t.Errorf("the example differs from the generator's output (%v)", err)
+	}
+}
+
 func TestAgreesWithThePythonBaseline(t *testing.T) {
 	bench, python := environment(t, "DRIFTPRESS_TEST_BENCH"), environment(t, "DRIFTPRESS_TEST_PYTHON")
 	script := func(name string, args ...string) string {

@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/driftpress/driftpress/analysis/predictions"
@@ -68,84 +66,4 @@ func rounded(v trace.Value, format trace.Format) trace.Value {
 	}
 	scale := math.Pow10(format.Digits)
 	return trace.Number(math.Round(x*scale) / scale)
-}
-
-// suppress hides each small count of a period. A column's levels add up to the
-// total, so it also hides enough other counts that no subtraction recovers one.
-func suppress(total *cell, byColumn [][]cell) {
-	total.hideOwn()
-	safe := true
-	for _, cells := range byColumn {
-		for i := range cells {
-			cells[i].hideOwn()
-		}
-		rowsSafe := complement(cells, func(c *cell) *bool { return &c.hidesRows }, rowsOf)
-		total.hidesRows = total.hidesRows || !rowsSafe
-		for i := range cells {
-			cells[i].hidesEvents = cells[i].hidesEvents || cells[i].hidesRows
-		}
-		safe = complement(cells, func(c *cell) *bool { return &c.hidesEvents }, eventsOf, nonEventsOf) && rowsSafe && safe
-	}
-	total.hidesEvents = total.hidesEvents || !safe
-	// Any one column, if shown in full, would add up to a hidden total.
-	for _, cells := range byColumn {
-		for i := range cells {
-			cells[i].hidesRows = cells[i].hidesRows || total.hidesRows
-			cells[i].hidesEvents = cells[i].hidesEvents || total.hidesEvents
-		}
-	}
-}
-
-// hideOwn hides a sensitive cell's events. Among very few rows, knowing only
-// that events are not small would fix them, so those rows are hidden too.
-func (c *cell) hideOwn() {
-	c.hidesEvents = c.sensitive()
-	c.hidesRows = c.sensitive() && c.rows < 2*fewestShown
-}
-
-func rowsOf(c *cell) int      { return c.rows }
-func eventsOf(c *cell) int    { return c.events }
-func nonEventsOf(c *cell) int { return c.rows - c.events }
-
-// complement hides further cells of a column until the hidden ones cover each
-// other in all the counts, and reports whether that could be done. It takes
-// first the cells with so few events that they are seldom evaluated, which
-// costs the reader least, and then the largest, which cover best.
-func complement(cells []cell, hidden func(*cell) *bool, counts ...func(*cell) int) bool {
-	var pool, spare []*cell
-	for i := range cells {
-		if c := &cells[i]; *hidden(c) {
-			pool = append(pool, c)
-		} else if c.rows > 0 {
-			spare = append(spare, c)
-		}
-	}
-	slight := func(c *cell) int { return bit(c.events > 0 && (c.events < 20 || c.rows < 300)) }
-	slices.SortStableFunc(spare, func(a, b *cell) int {
-		return cmp.Or(cmp.Compare(slight(b), slight(a)), cmp.Compare(b.rows, a.rows))
-	})
-	for slices.ContainsFunc(counts, func(count func(*cell) int) bool { return exposed(pool, count) }) {
-		if len(spare) == 0 {
-			return false
-		}
-		*hidden(spare[0]) = true
-		pool, spare = append(pool, spare[0]), spare[1:]
-	}
-	return true
-}
-
-// exposed reports whether the sum of the hidden counts, which a reader can work
-// out, is itself small or leaves the small ones among them no room to vary.
-func exposed(pool []*cell, count func(*cell) int) bool {
-	var sum, least, smalls, large int
-	for _, c := range pool {
-		n := count(c)
-		sum += n
-		if small(n) {
-			smalls, least = smalls+1, least+1
-		} else if n > 0 {
-			large, least = large+1, least+fewestShown
-		}
-	}
-	return smalls > 0 && (small(sum) || sum == least || large == 0 && sum == smalls*(fewestShown-1))
 }

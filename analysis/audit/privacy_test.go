@@ -25,6 +25,14 @@ func TestSmallCountsAndTheirComplementsAreHidden(t *testing.T) {
 	}
 }
 
+func TestAWardCannotBeSubtractedFromItsHospital(t *testing.T) {
+	f := newFile(1).exactly("X", "x1", 800, 80).exactly("X", "x2", 400, 4).exactly("Y", "y1", 5000, 500).exactly("Y", "y2", 900, 90)
+	o := options()
+	o.Time, o.Group = "", []string{"period", "site"} // the first column serves as the hospital
+	run(t, o, string(f.text)).shows("subgroup.site.x2.all.events", "<11", "subgroup.site.x1.all.events", "—",
+		"subgroup.period.x.all.events", "84", "subgroup.site.y1.all.events", "500")
+}
+
 func TestFewNonEventsAreHiddenToo(t *testing.T) {
 	o := options()
 	o.Group, o.MinEvents, o.MinRows = nil, new(1), new(1)

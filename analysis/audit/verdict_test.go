@@ -65,7 +65,7 @@ func TestVerdicts(t *testing.T) {
 		"a noisy shift is pooled": {
 			[]period{{8000, calibrated}, {900, shifted(0.9)}, {900, shifted(0.9)}}, []string{intercept, "standing.drift.window", "p2 to p3"},
 		},
-		"a changed shift is not": {[]period{{900, shifted(0.7)}, {900, shifted(1.6)}}, []string{intercept, "standing.drift.window", "p2"}},
+		"a changed shift is not":          {[]period{{900, shifted(0.7)}, {900, shifted(1.6)}}, []string{intercept, "standing.drift.window", "p2"}},
 		"a partial period clears no flag": {[]period{{8000, shifted(0.6)}, {300, shifted(0.3)}, {30, calibrated}}, []string{intercept}},
 		"a partial period spoils no keep": {[]period{{8000, calibrated}, {30, calibrated}}, []string{keep, "standing.drift.window", "p1"}},
 		"outcomes not yet in": {

@@ -3,12 +3,9 @@ package predictions
 import (
 	"errors"
 	"fmt"
-	"math"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 )
 
 // assemble settles what depends on whole columns, and builds the table.
@@ -86,68 +83,10 @@ func (b *block) timeCode(row int) uint16 {
 	return b.time[row]
 }
 
-// keepEarliest keeps, for each patient and period, the row with the earliest
-// date, and of several on that date the first in the file. It returns the
-// number of rows dropped.
-func (s *scan) keepEarliest(cal calendar) (dropped int) {
-	// Patients are dealt into shares by their hash, so that each map stays
-	// small and shares can be worked in parallel.
-	const shares = 16
-	type visit struct {
-		block, row int32
-		time       uint16
+func inParallel(workers int, work func(w int)) {
+	var all sync.WaitGroup
+	for w := range workers {
+		all.Go(func() { work(w) })
 	}
-	inParallel(shares, func(share int) {
-		earliest := make([]map[uint64]visit, len(cal.labels))
-		for period := range earliest {
-			earliest[period] = map[uint64]visit{}
-		}
-		for i, b := range s.blocks {
-			for row, id := range b.id {
-				if int(id>>20%shares) != share {
-					continue
-				}
-				this := visit{int32(i), int32(row), b.timeCode(row)}
-				seen := earliest[cal.period[this.time]]
-				other, repeated := seen[id]
-				if !repeated || cal.day[this.time] < cal.day[other.time] {
-					seen[id], this = this, other
-				}
-				if repeated {
-					s.blocks[this.block].risk[this.row] = math.NaN()
-				}
-			}
-		}
-	})
-	for _, b := range s.blocks {
-		dropped += len(b.risk)
-		b.outcome, b.time = withRisk(b.outcome, b.risk), withRisk(b.time, b.risk)
-		b.weight, b.id = withRisk(b.weight, b.risk), withRisk(b.id, b.risk)
-		for g := range b.level {
-			b.level[g] = withRisk(b.level[g], b.risk)
-		}
-		b.risk = withRisk(b.risk, b.risk)
-		dropped -= len(b.risk)
-	}
-	return dropped
-}
-
-// withRisk closes the gaps that dropped rows leave in a column.
-func withRisk[T any](column []T, risk []float64) []T {
-	kept := column[:0]
-	for row, v := range column {
-		if !math.IsNaN(risk[row]) {
-			kept = append(kept, v)
-		}
-	}
-	return kept
-}
-
-func inParallel(n int, work func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { work(i); return nil })
-	}
-	_ = group.Wait() // no work fails
+	all.Wait()
 }

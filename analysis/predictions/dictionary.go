@@ -59,7 +59,10 @@ type lookup struct {
 	texts  map[string]uint16
 }
 
-const recentBits = 14
+const (
+	recentBits = 14
+	golden     = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, whose multiples spread evenly
+)
 
 type recentCode struct {
 	head, tail uint64 // the cell's first and last bytes, which may overlap
@@ -86,7 +89,6 @@ func (l *lookup) code(c *cell, line int) (uint16, error) {
 	case n > 0:
 		head = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
 	}
-	const golden = 0x9e3779b97f4a7c15
 	mixed := head*golden + tail
 	place, shape := &l.recent[(mixed^mixed>>32)*golden>>(64-recentBits)], uint16(n+1)
 	if place.head == head && place.tail == tail && place.shape == shape {

@@ -63,7 +63,7 @@ func sameAsClean(t *testing.T, o Options, text string) {
 func gzipped(text string) string {
 	var out bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed)
-	w.Write([]byte(text))
+	_, _ = w.Write([]byte(text)) // a buffer takes every write
 	w.Close()
 	return out.String()
 }

@@ -48,10 +48,11 @@ func (r *records) next() ([][]byte, error) {
 	}
 	for ; i < len(text); i++ {
 		b := text[i]
+		if b == newline {
+			break
+		}
 		if b == separator {
 			fields, start = append(fields, text[start:i]), i+1
-		} else if b == newline {
-			break
 		} else if b == '"' && r.opensField(text, i) {
 			end := closingQuote(text, i)
 			if end < 0 {

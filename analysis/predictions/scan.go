@@ -43,11 +43,14 @@ func newScan(p *plan) *scan {
 	return s
 }
 
+// workerCount stops where reading the file, not coding it, sets the pace.
+func workerCount() int { return min(runtime.GOMAXPROCS(0), 8) }
+
 // run codes the batches that produce submits. Of several errors it returns the
 // earliest in the file, whichever happened first.
 func (s *scan) run(produce func() error) error {
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), 8) {
+	for range workerCount() {
 		workers.Go(func() {
 			c := newCoder(s)
 			for job := range s.jobs {

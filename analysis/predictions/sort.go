@@ -26,7 +26,7 @@ func rangeOf(risk float64) int {
 func (s *scan) sortedPeriods(cal calendar, isEvent []bool, levelOf [][]uint8) []Period {
 	// Each worker deals a run of consecutive blocks into places reserved for
 	// it, so rows keep the file's order at any number of workers.
-	workers := min(runtime.GOMAXPROCS(0), 8)
+	workers := workerCount()
 	run := func(w int) []*block { return s.blocks[w*len(s.blocks)/workers : (w+1)*len(s.blocks)/workers] }
 	next := make([][]int32, workers)
 	inParallel(workers, func(w int) {
@@ -107,8 +107,7 @@ type sorter struct {
 	levels      []uint8
 }
 
-// A sortKey holds the bits of a risk, which order as the risk does since it is
-// not negative, followed by one bit for the outcome.
+// A sortKey stands for a row while it is sorted.
 type sortKey struct {
 	bits uint64
 	row  int32
@@ -123,6 +122,7 @@ func (s *sorter) sortRows(p *Period, start, end int) {
 		s.keys, s.spare = make([]sortKey, n+n/4), make([]sortKey, n+n/4)
 	}
 	keys, risk, event := s.keys[:n], p.Risk[start:end], p.Event[start:end]
+	// Risks are not negative, so their bits order as they do and leave room for the outcome.
 	for row := range keys {
 		var last uint64
 		if event[row] {
@@ -143,11 +143,11 @@ func (s *sorter) sortRows(p *Period, start, end int) {
 }
 
 func reorder[T any](column []T, keys []sortKey, buffer *[]T) {
-	old := append((*buffer)[:0], column...)
+	*buffer = append((*buffer)[:0], column...)
+	old := *buffer
 	for row, key := range keys {
 		column[row] = old[key.row]
 	}
-	*buffer = old
 }
 
 // radixSort is a stable sort that splits the keys on the highest bits in which
