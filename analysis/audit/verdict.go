@@ -117,7 +117,7 @@ func decide(all, concerned []trace.Part[standing]) verdict {
 		lines = append(lines, fmt.Sprintf("The report lists %d more.", v.Others))
 	}
 	if v.AnyUnjudged && !v.Unsure {
-		lines = append(lines, fmt.Sprintf("Groups too small to judge: %d of %d.", v.Unjudged, v.Groups))
+		lines = append(lines, fmt.Sprintf("Groups with too little data: %d of %d.", v.Unjudged, v.Groups))
 	}
 	v.Text = strings.Join(lines, "\n  ")
 	return v
