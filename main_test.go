@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -116,7 +117,7 @@ func readTree(t *testing.T, dir string) map[string][]byte {
 	return files
 }
 
-func execute(t *testing.T, dir string, env []string, name string, args ...string) {
+func execute(t testing.TB, dir string, env []string, name string, args ...string) {
 	t.Helper()
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
@@ -160,7 +161,7 @@ func TestSameBytesHoweverBuiltAndWhereverRun(t *testing.T) {
 }
 
 // startServe runs serve until the test ends, and returns its address.
-func startServe(t *testing.T, args ...string) string {
+func startServe(t testing.TB, args ...string) string {
 	cmd := exec.Command("driftpress", append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
 	cmd.Dir = t.TempDir()
 	out, err := cmd.StdoutPipe()
@@ -220,4 +221,57 @@ func TestServeShowsAnEditAFaultAndItsCure(t *testing.T) {
 
 	nhanestest.Write(t, data, func(_ string, table *nhanestest.Columns) { table.DropRow(0) })
 	tab.Wait(overlay + `?.querySelector(".stale").hidden === false`)
+}
+
+func realData(b *testing.B) string {
+	data := os.Getenv("DRIFTPRESS_TEST_NHANES")
+	if data == "" {
+		b.Skip("DRIFTPRESS_TEST_NHANES does not name the real files")
+	}
+	return data
+}
+
+// BenchmarkServeEdit measures from saving a sentence to the frame that shows it.
+func BenchmarkServeEdit(b *testing.B) {
+	browser, paper := browsertest.Start(b), b.TempDir()
+	execute(b, ".", nil, "driftpress", "init", paper)
+	address := startServe(b, "--data", realData(b), "--content", paper)
+	for _, page := range []string{"drift", "further"} {
+		b.Run(page, func(b *testing.B) {
+			name, tab := filepath.Join(paper, "content", page+".md"), browser.Tab(b)
+			original, err := os.ReadFile(name)
+			if err != nil {
+				b.Fatal(err)
+			}
+			tab.Open(address + page + ".html")
+			tab.Exec(`driftpress.data().then(() => {})`)
+			tab.Exec(`new MutationObserver(() => requestAnimationFrame(() => window.shownAt = Date.now()))
+				.observe(document.querySelector("article"), {subtree: true, childList: true})`)
+			time.Sleep(time.Second)
+			var total float64
+			for sentence := "It is so"; b.Loop(); sentence += ", and so" {
+				saved := time.Now()
+				edited := bytes.Replace(original, []byte("{#sec-limits}\n\n"), []byte("{#sec-limits}\n\n"+sentence+". "), 1)
+				if err := os.WriteFile(name, edited, 0o644); err != nil {
+					b.Fatal(err)
+				}
+				time.Sleep(500 * time.Millisecond) // asking the browser meanwhile would slow it
+				tab.Wait(`window.shownAt && document.body.textContent.includes("` + sentence + `.")`)
+				total += browsertest.Eval[float64](tab, "shownAt") - float64(saved.UnixMilli())
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(total/float64(b.N), "ms/save")
+		})
+	}
+}
+
+// BenchmarkBuild runs the whole build in this process, so that it can be profiled.
+func BenchmarkBuild(b *testing.B) {
+	data := realData(b)
+	for b.Loop() {
+		var said bytes.Buffer
+		if run([]string{"build", "--data", data, "--out", b.TempDir()}, console{out: &said, err: &said}) != 0 {
+			b.Fatal(said.String())
+		}
+	}
 }
