@@ -3,92 +3,116 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
-	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/problem"
+	"github.com/driftpress/driftpress/site/yamltree"
 )
 
 const configFile = "site.yaml"
 
 // A config is site.yaml. Every field is optional, as is the file.
 type config struct {
-	Title        string     `yaml:"title"`
-	Description  string     `yaml:"description"`
-	Nav          []navEntry `yaml:"nav"`
-	URL          string     `yaml:"url"`
-	Repository   string     `yaml:"repository"`
-	Branch       string     `yaml:"branch"`
-	Bibliography string     `yaml:"bibliography"`
-	Footer       string     `yaml:"footer"`
+	Title, Description, Footer string
+	Nav                        []navEntry
+	URL, Repository, Branch    string
+	Bibliography               []string
 
 	text []byte
+	// places says where each file that is named stands in text.
+	places map[string]int
 }
 
 var configFields = []string{"title", "description", "nav", "url", "repository", "branch", "bibliography", "footer"}
 
-type navEntry struct {
-	Page  string `yaml:"page"`
-	Label string `yaml:"label"`
-}
-
-// UnmarshalYAML accepts a bare file name too.
-func (n *navEntry) UnmarshalYAML(decode func(any) error) error {
-	if decode(&n.Page) == nil {
-		return nil
-	}
-	type fields navEntry
-	return decode((*fields)(n))
-}
+type navEntry struct{ Page, Label string }
 
 func (r *render) readConfig() {
 	if !slices.Contains(r.content, configFile) {
 		return
 	}
 	text, _ := r.readContent(configFile)
-	text = []byte(plainText(text))
 	c := &r.config
-	if err := yaml.UnmarshalWithOptions(text, c, yaml.Strict()); err != nil {
-		r.problems = append(r.problems, yamlProblem(r.named(configFile), text, err))
+	c.text, c.places = []byte(plainText(text)), map[string]int{}
+	if faults := problem.NotText(r.named(configFile), c.text); faults != nil {
+		r.problems = append(r.problems, faults...)
+		return
 	}
-	c.text = text
-	for _, address := range []*string{&c.URL, &c.Repository} {
-		u, err := url.Parse(*address)
-		if *address != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil) {
-			r.failConfig(*address, "this must be a public web address that starts with https:// and holds no user name")
-			*address = ""
+	y := yamltree.Reader{Fail: r.failConfigAt}
+	plain := map[string]*string{"title": &c.Title, "description": &c.Description, "branch": &c.Branch, "footer": &c.Footer}
+	y.Fields(y.Parse(string(c.text), 0), configFields, func(name string, value *yamltree.Node) {
+		switch name {
+		case "nav":
+			c.readNav(y, value)
+		case "bibliography":
+			for _, item := range value.Items() {
+				c.Bibliography = append(c.Bibliography, c.readFile(y, item))
+			}
+		case "url":
+			c.URL = strings.TrimSuffix(readAddress(y, value), "/"+homePage)
+		case "repository":
+			c.Repository = strings.TrimSuffix(readAddress(y, value), ".git")
+		default:
+			*plain[name] = y.String(value)
 		}
-		*address = strings.TrimRight(*address, "/")
-	}
-	c.Repository = strings.TrimSuffix(c.Repository, ".git")
+	})
 }
 
-// failConfig records a fault at the place where site.yaml has the given value.
-func (r *render) failConfig(value, message string) {
-	text := r.config.text
-	r.problems = append(r.problems, problem.At(r.named(configFile), text, bytes.Index(text, []byte(value)), message))
+// readNav takes each entry as a file name or as {page, label}. An empty list
+// means no menu, where no list at all means the default one.
+func (c *config) readNav(y yamltree.Reader, list *yamltree.Node) {
+	if list.Kind != yamltree.Null {
+		c.Nav = []navEntry{}
+	}
+	for _, item := range list.Items() {
+		var entry navEntry
+		if item.Kind != yamltree.Mapping {
+			entry.Page = c.readFile(y, item)
+		} else if !y.Fields(item, []string{"page", "label"}, func(name string, value *yamltree.Node) {
+			if name == "page" {
+				entry.Page = c.readFile(y, value)
+			} else {
+				entry.Label = y.String(value)
+			}
+		}) {
+			continue
+		}
+		if entry.Page == "" {
+			y.Fail(item.Offset, "this entry names no page; write name.md, or {page: name.md, label: Words}")
+			continue
+		}
+		c.Nav = append(c.Nav, entry)
+	}
 }
 
-func yamlProblem(file string, text []byte, err error) problem.Problem {
-	fault, ok := errors.AsType[yaml.Error](err)
-	if !ok || fault.GetToken() == nil {
-		return problem.Problem{File: file, Message: err.Error()}
+// readFile reads the name of a file, and remembers its place for failConfig.
+func (c *config) readFile(y yamltree.Reader, n *yamltree.Node) string {
+	name := y.String(n)
+	c.places[name] = n.Offset
+	return name
+}
+
+// readAddress reads an address to which the paths of files can be added.
+func readAddress(y yamltree.Reader, n *yamltree.Node) string {
+	address := y.String(n)
+	u, err := url.Parse(address)
+	if address != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(address, "?# ")) {
+		y.Fail(n.Offset, "this must be a public web address that starts with https://, and holds no user name, space, ? or #")
+		return ""
 	}
-	token := fault.GetToken()
-	p := lineProblem(file, text, token.Position.Line, fault.GetMessage())
-	p.Column = token.Position.Column
-	if _, ok := errors.AsType[*yaml.UnknownFieldError](err); ok {
-		p.Message = trace.Unknown("field", token.Value, append([]string{"page", "label"}, configFields...)).Error()
-	} else if _, ok := errors.AsType[*yaml.SyntaxError](err); !ok && !strings.Contains(p.Message, "already defined") {
-		p.Message = "this value has the wrong form: nav is a list of files or of {page, label}, and the other fields are text"
-	}
-	return p
+	return strings.TrimRight(address, "/")
+}
+
+// failConfig records a fault at the place where site.yaml names the given file.
+func (r *render) failConfig(file, message string) {
+	r.failConfigAt(r.config.places[file], "%s", message)
+}
+
+func (r *render) failConfigAt(offset int, format string, args ...any) {
+	r.problems = append(r.problems, problem.At(r.named(configFile), r.config.text, offset, fmt.Sprintf(format, args...)))
 }
 
 // lineProblem returns a problem at the start of a line.

@@ -50,23 +50,22 @@ func isHidden(file string) bool {
 }
 
 // readBibliography returns the works that can be cited, and the text that they come from.
-func (r *render) readBibliography() (*manuscript.Bibliography, []byte) {
-	candidates := []string{"references.yaml", "references.yml", "references.json"}
-	if r.config.Bibliography != "" {
-		candidates = []string{path.Clean(r.config.Bibliography)}
+func (r *render) readBibliography() (bibliography *manuscript.Bibliography, texts []byte) {
+	names := r.config.Bibliography
+	if names == nil {
+		names = []string{"references.yaml", "references.yml", "references.json"}
 	}
-	for _, file := range candidates {
-		if slices.Contains(r.content, file) {
+	bibliography = &manuscript.Bibliography{}
+	for _, name := range names {
+		if file := path.Clean(name); slices.Contains(r.content, file) {
 			text, _ := r.readContent(file)
-			bibliography, problems := manuscript.ParseBibliography(r.named(file), text)
-			r.problems = append(r.problems, problems...)
-			return bibliography, text
+			r.problems = append(r.problems, bibliography.Read(r.named(file), text)...)
+			texts = append(fmt.Appendf(texts, "%q %d\n", file, len(text)), text...)
+		} else if r.config.Bibliography != nil {
+			r.failConfig(name, fmt.Sprintf("the content folder has no bibliography %q", name))
 		}
 	}
-	if name := r.config.Bibliography; name != "" {
-		r.failConfig(name, fmt.Sprintf("the content folder has no bibliography %q", name))
-	}
-	return nil, nil
+	return bibliography, texts
 }
 
 // renderManuscripts renders each Markdown file that has changed since the last
@@ -94,7 +93,11 @@ func (r *render) renderManuscripts() {
 		}
 		d := earlier[file]
 		if digest := sha256.Sum256(slices.Concat(setting, text)); d == nil || d.digest != digest {
-			d = &document{file: file, digest: digest, parsed: manuscript.Parse(r.named(file), file, text)}
+			var last *manuscript.Document
+			if d != nil {
+				last = d.parsed
+			}
+			d = &document{file: file, digest: digest, parsed: manuscript.Parse(r.named(file), file, text, last)}
 			d.variants, d.problems = d.parsed.Variants(r.ledger)
 			d.pages = make([]*manuscript.Page, len(d.variants))
 			for i, variant := range d.variants {

@@ -104,7 +104,7 @@ func TestFaultsAreReportedTogether(t *testing.T) {
 		},
 		"page left out":  {[]string{"apples.md", "---\ntitle: A\nwhen: weight.fell\n---\n"}, []string{"apples.md makes no page"}},
 		"unknown field":  {[]string{"site.yaml", "title: A\ntitel: B\n"}, []string{`content/site.yaml:2:1: unknown field "titel"; the nearest is "title"`}},
-		"wrong form":     {[]string{"site.yaml", "nav: apples.md\n"}, []string{"content/site.yaml:1:", "nav is a list"}},
+		"wrong form":     {[]string{"site.yaml", "title: [A, B]\n"}, []string{"content/site.yaml:1:8: expected text"}},
 		"address":        {[]string{"site.yaml", "url: example.org\n"}, []string{"content/site.yaml:1:6:", "https://"}},
 		"bibliography":   {[]string{"site.yaml", "bibliography: refs.json\n"}, []string{`no bibliography "refs.json"`}},
 		"generated page": {[]string{"Values.md", home("")}, []string{"content/Values.md: this makes Values.html, and so does driftpress"}},

@@ -165,10 +165,10 @@ func BenchmarkProseEdit(b *testing.B) {
 				files[name] = &fstest.MapFile{Data: data}
 			}
 			s, text := newSite(b, recorded(b), analysis.Code()), string(files[name].Data)
-			render(b, s, site.Options{Content: files})
+			render(b, s, site.Options{Content: files, Draft: true})
 			for i := 0; b.Loop(); i++ {
 				files[name].Data = []byte(text + "\nEdit `" + strconv.Itoa(i) + "`.\n")
-				render(b, s, site.Options{Content: files})
+				render(b, s, site.Options{Content: files, Draft: true})
 			}
 		})
 	}

@@ -11,11 +11,15 @@
 package figure
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/quote"
+	"github.com/driftpress/driftpress/site/yamltree"
 )
 
 // A Kind is a sort of exhibit, named as in the info string of its fenced block.
@@ -33,28 +37,30 @@ type Fault struct {
 	Message string
 }
 
-// A Block is the parsed description of an exhibit. It is read-only, and may be
-// resolved many times.
+// A Block is the parsed description of an exhibit. It is safe to share, and may
+// be resolved many times.
 type Block struct {
 	Kind Kind
-	ID   Text
+	ID   yamltree.Text
 	// Caption and Note are Markdown, which the caller renders.
-	Caption, Note Text
+	Caption, Note yamltree.Text
 	// Labels are the other words that the author typed for readers to see.
-	Labels []Text
+	Labels []yamltree.Text
 
 	table  tableSpec
 	figure figureSpec
 	// faulty is set when the description is incomplete, so that resolving it
 	// would only report the same mistakes in other words.
 	faulty bool
+
+	kept sync.Map // the exhibits that Recall has made, by occasion
 }
 
 // heading holds the fields that tables and figures share.
 type heading struct {
-	ID      Text `yaml:"id"`
-	Caption Text `yaml:"caption"`
-	Note    Text `yaml:"note"`
+	ID      yamltree.Text `yaml:"id"`
+	Caption yamltree.Text `yaml:"caption"`
+	Note    yamltree.Text `yaml:"note"`
 }
 
 // An id is also the name of a file.
@@ -63,8 +69,8 @@ var idPattern = regexp.MustCompile(`^(fig|tbl)-[\pL\pN_.~{}-]+$`)
 // Parse reads the YAML of a fenced block, and reports all its faults. The block
 // is nil only when the text is not YAML.
 func Parse(kind Kind, source []byte) (*Block, []Fault) {
-	d := newDecoder(string(source))
-	root := d.parse()
+	d := newDecoder()
+	root := d.parse(string(source))
 	if root == nil {
 		return nil, d.faults
 	}
@@ -109,6 +115,7 @@ type Exhibit struct {
 
 	sheet *sheet
 	chart *chart
+	drawn atomic.Pointer[drawing]
 }
 
 // Resolve fills the block from the ledger, and reports the first fault of each
@@ -132,4 +139,24 @@ func (b *Block) Resolve(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit
 	}
 	e.Keys, e.Links = r.keys, r.links
 	return e, r.faults
+}
+
+// An occasion is all that a block's values depend on.
+type occasion struct {
+	ledger   *trace.Ledger
+	bindings string
+}
+
+// Recall is [Block.Resolve] for a live preview. It spends memory to keep each
+// sound exhibit, with its drawing, for as long as the block lives.
+func (b *Block) Recall(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit, []Fault) {
+	key := occasion{ledger, fmt.Sprintf("%#v", bindings)}
+	if e, ok := b.kept.Load(key); ok {
+		return e.(*Exhibit), nil
+	}
+	e, faults := b.Resolve(ledger, bindings)
+	if len(faults)+len(e.Links) == 0 { // callers write to links, so those cannot be shared
+		b.kept.Store(key, e)
+	}
+	return e, faults
 }

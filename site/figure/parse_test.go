@@ -24,7 +24,9 @@ func TestFaults(t *testing.T) {
 		{table + "columns: [{value: n.mean}]\nrows: [{each: ^cycles}, {each: cycle, only: ^[2004]}, {each: cycle, when: ^n.mean}]", []string{`nearest is "cycle"`, "unknown level", "not a boolean"}},
 		{"^" + table + "caption: A", []string{"both rows and columns"}},
 		{"id: ^tbl-a/../b\nrows: [{}]\ncolumns: [{value: n.mean}]", []string{"needs an id"}},
-		{table + "caption: ^A: b", []string{"needs quotes"}},
+		{table + "caption: ^A: b", []string{"put text in quotes"}},
+		{rows + `columns: [{value: "^{{ n.mean }}"}]`, []string{"the key alone"}},
+		{rows + `columns: [{label: "Of ^{{ n.mean }}", value: n.mean}]`, []string{"label is plain text"}},
 		{figure + "series: [{y: n.mean, mark: ^pie, interval: ^true, colour: ^9}]", []string{"unknown mark", "unknown interval", "from 1 to 8"}},
 		{figure + "series: [{y: n.mean, mark: ^box}, ^{label: a}]", []string{"needs lo, q1", "needs y"}},
 		{figure + "series: [{y: ^flag.old.2003-2004}]", []string{"cannot be plotted"}},
@@ -92,6 +94,25 @@ func TestOuterVariables(t *testing.T) {
 	e, faults := block.Resolve(ledger(), quote.Bindings{{Name: "group", Level: trace.Level{Key: "male", Label: "{cycle}"}}})
 	if len(faults) > 0 || e.ID != "tbl-male" || e.Keys[0] != "ece.male.2003-2004" || e.Grid().Head[1] != "Of {cycle}" {
 		t.Errorf("got %s, %v, %v, %v", e.ID, e.Keys, e.Grid().Head, faults)
+	}
+}
+
+func TestRecallKeepsTheExhibitAndItsDrawing(t *testing.T) {
+	block, _ := Parse(Figure, []byte("id: fig-a\nx: {each: cycle}\nseries: [{y: \"ece.{group}.{cycle}\"}]"))
+	l := ledger()
+	recall := func(l *trace.Ledger, group string) *drawing {
+		e, faults := block.Recall(l, quote.Bindings{{Name: "group", Level: trace.Level{Key: group}}})
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		d, err := e.draw("", "Figure 1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
+	if first := recall(l, "male"); recall(l, "female") == first || recall(&trace.Ledger{Values: l.Values, Dimensions: l.Dimensions}, "male") == first || recall(l, "male") != first {
+		t.Error("a drawing must be reused for the same ledger and bindings, and for no others")
 	}
 }
 

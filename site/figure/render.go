@@ -94,45 +94,69 @@ type panelData struct {
 	Scale, Levels string
 }
 
+// A drawing is the costly part of an exhibit: all that stands within the frame.
+type drawing struct {
+	root, label string // of the frame that it was made for
+	table       template.HTML
+	chart       *chartData
+	csv, svg    []byte
+}
+
 // Render returns the exhibit's HTML and the files that it links to: a CSV and,
 // for a figure, an SVG.
 func (e *Exhibit) Render(frame Frame) (template.HTML, []File, error) {
 	if e.Empty || e.sheet == nil && e.chart == nil {
 		return "", nil, nil
 	}
-	data := exhibitData{Frame: frame, ID: e.ID}
+	d, err := e.draw(frame.Root, frame.Label)
+	if err != nil {
+		return "", nil, fmt.Errorf("%s: %w", e.ID, err)
+	}
+	data := exhibitData{Frame: frame, ID: e.ID, Table: d.table, Chart: d.chart}
 	var files []File
 	add := func(extension string, content []byte) {
 		files = append(files, File{frame.Stem + "." + extension, content})
 		href := url.URL{Path: frame.Root + frame.Stem + "." + extension}
 		data.Downloads = append(data.Downloads, download{strings.ToUpper(extension), href.String()})
 	}
-	table := markup{make([]byte, 0, 160*len(e.Keys)+512)}
-	if e.chart == nil {
-		table.table(e.sheet, frame.Root)
-		add("csv", e.sheet.csv(len(e.Keys)))
-	} else {
-		var err error
-		if data.Chart, err = e.chart.data(e.Alt, len(e.Keys)); err != nil {
-			return "", nil, fmt.Errorf("%s: %w", e.ID, err)
-		}
-		for _, v := range e.chart.views {
-			table.raw("<div>")
-			for _, s := range v.sheets() {
-				table.table(s, frame.Root)
-			}
-			table.raw("</div>")
-		}
-		add("csv", e.chart.csv(len(e.Keys)))
-		add("svg", e.chart.shown.file(cmp.Or(frame.Label, e.ID), e.Alt))
+	if add("csv", d.csv); d.chart != nil {
+		add("svg", d.svg)
 	}
-	data.Table = template.HTML(table.b)
 	var out strings.Builder
-	out.Grow(len(table.b) + data.Chart.size() + 2048)
+	out.Grow(len(d.table) + d.chart.size() + 2048)
 	if err := frame.Templates.ExecuteTemplate(&out, "exhibit", data); err != nil {
 		return "", nil, err
 	}
 	return template.HTML(out.String()), files, nil
+}
+
+// draw returns the last drawing if that still fits, and otherwise makes one.
+func (e *Exhibit) draw(root, label string) (*drawing, error) {
+	if d := e.drawn.Load(); d != nil && d.root == root && d.label == label {
+		return d, nil
+	}
+	d := &drawing{root: root, label: label}
+	table := markup{make([]byte, 0, 160*len(e.Keys)+512)}
+	if e.chart == nil {
+		table.table(e.sheet, root)
+		d.csv = e.sheet.csv(len(e.Keys))
+	} else {
+		var err error
+		if d.chart, err = e.chart.data(e.Alt, len(e.Keys)); err != nil {
+			return nil, err
+		}
+		for _, v := range e.chart.views {
+			table.raw("<div>")
+			for _, s := range v.sheets() {
+				table.table(s, root)
+			}
+			table.raw("</div>")
+		}
+		d.csv, d.svg = e.chart.csv(len(e.Keys)), e.chart.shown.file(cmp.Or(label, e.ID), e.Alt)
+	}
+	d.table = template.HTML(table.b)
+	e.drawn.Store(d)
+	return d, nil
 }
 
 func (c *chart) data(alt string, values int) (*chartData, error) {

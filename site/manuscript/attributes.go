@@ -21,8 +21,8 @@ type attributes struct {
 }
 
 type setting struct {
-	name, value string
-	pos         int
+	name, value   string
+	pos, valuePos int
 }
 
 var attributePattern = regexp.MustCompile(`^(?:([#.])([^\s"'=]+)|([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))|-)(?:\s+|$)`)
@@ -47,7 +47,8 @@ func (p parsing) readAttributes(list string, pos int) attributes {
 		case m[4]+m[5]+m[6] == "":
 			p.fail(at, "%s needs a value", m[3])
 		default:
-			a.settings = append(a.settings, setting{m[3], m[4] + m[5] + m[6], at})
+			value := m[4] + m[5] + m[6]
+			a.settings = append(a.settings, setting{m[3], value, at, at + strings.LastIndex(m[0], value)})
 		}
 		rest = rest[len(m[0]):]
 	}
@@ -88,12 +89,30 @@ func parseAttributeList(parent ast.Node, block text.Reader, pc parser.Context) a
 		return nil
 	}
 	_, afterImage := parent.LastChild().(*ast.Image)
+	_, segment := block.PeekLine()
+	if !afterImage {
+		parsingOf(pc).refuseNearMiss(list, segment.Start)
+	}
 	if !afterImage && list[1] != '#' && list[1] != '.' && string(list) != "{-}" || strings.HasPrefix(string(list), "{..") {
 		return nil
 	}
-	_, segment := block.PeekLine()
 	block.Advance(len(list))
 	return &attributeNode{attributes: parsingOf(pc).readAttributes(string(list[1:len(list)-1]), segment.Start+1)}
+}
+
+var (
+	strayClaim = regexp.MustCompile(`^\{\s*claim\s*[=:]`)
+	strayKey   = regexp.MustCompile(`^\{\s*([a-z][\w-]+(?:\.[\w{}-]+)+)(?:\s+\w+=\S+)*\s*\}$`)
+)
+
+// refuseNearMiss reports braces that would print as text where the author
+// meant a claim or a value, since the claim would go untested.
+func (p parsing) refuseNearMiss(list []byte, pos int) {
+	if strayClaim.Match(list) {
+		p.fail(pos, "this claim is tied to no words; write [words]{claim=KEY}, with no space after the ]")
+	} else if m := strayKey.FindSubmatch(list); m != nil && (pos == 0 || p.source[pos-1] != '{') {
+		p.fail(pos, `a value takes two braces, as in {{ %s }} (for a plain brace, write \{)`, m[1])
+	}
 }
 
 // attach gives a list to the image, link or equation before it, or to the
@@ -118,7 +137,7 @@ func (p parsing) attach(n *attributeNode) {
 		p.allow(n.attributes, "width", "fig-alt")
 		p.attributes[before] = n.attributes
 		alt := n.attributes.get("fig-alt")
-		p.document.checkPlain(field{alt.value, func(i int) int { return p.at(align(alt.value, i, p.source, alt.pos+len(alt.name))) }})
+		p.document.checkPlain(field{alt.value, func(i int) int { return p.at(min(alt.valuePos+i, len(p.source))) }})
 		return
 	case link:
 	case math != nil && math.display:

@@ -13,15 +13,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml/ast"
-
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/problem"
+	"github.com/driftpress/driftpress/site/yamltree"
 )
 
-// A Bibliography holds the works that manuscripts can cite. It is read-only.
+// A Bibliography holds the works that manuscripts can cite. The zero value
+// holds none.
 type Bibliography struct {
 	works map[string]*work
+	files []string
 }
 
 // A work has the fields of CSL that a reference list prints.
@@ -114,10 +115,14 @@ func (d *cslDate) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// ParseBibliography reads CSL JSON or, unless name ends in .json, CSL YAML.
-// The result holds the sound entries even when there are problems.
-func ParseBibliography(name string, text []byte) (*Bibliography, problem.List) {
-	b, r := &Bibliography{works: map[string]*work{}}, newReport(name, text)
+// Read adds the works of a file of CSL JSON or, unless name ends in .json, CSL
+// YAML. It keeps the sound entries even when there are problems.
+func (b *Bibliography) Read(name string, text []byte) problem.List {
+	if b.works == nil {
+		b.works = map[string]*work{}
+	}
+	b.files = append(b.files, name)
+	r := newReport(name, text)
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case extension == ".bib" || extension == ".ris":
 		r.fail(0, "a bibliography must be CSL JSON or CSL YAML; export it so from Zotero, or convert it with pandoc -t csljson")
@@ -127,7 +132,7 @@ func ParseBibliography(name string, text []byte) (*Bibliography, problem.List) {
 	default:
 		b.readYAML(&r)
 	}
-	return b, r.problems
+	return r.problems
 }
 
 func (b *Bibliography) readJSON(r *report) {
@@ -147,41 +152,49 @@ func (b *Bibliography) readJSON(r *report) {
 }
 
 func (b *Bibliography) readYAML(r *report) {
-	y := r.readYAML(0, len(r.text))
-	list := y.root
-	if _, ok := list.(*ast.MappingNode); ok {
-		list = nil
-		y.fields(y.root, []string{"references", "nocite"}, func(name string, value ast.Node) {
+	y := r.yaml()
+	list := y.Parse(string(r.text), 0)
+	if list == nil {
+		return
+	}
+	entries := list.Items()
+	if list.Kind == yamltree.Mapping {
+		entries = nil
+		y.Fields(list, []string{"references", "nocite"}, func(name string, value *yamltree.Node) {
 			if name == "references" {
-				list = value
+				entries = value.Items()
 			}
 		})
 	}
-	for _, entry := range items(list) {
-		b.add(r, y.appendJSON(nil, entry), y.place(entry))
+	for _, entry := range entries {
+		b.add(r, appendJSON(nil, entry), entry.Offset)
 	}
 }
 
 // appendJSON writes a node with every scalar as text, so that one decoder
 // serves both formats.
-func (y yamlReader) appendJSON(out []byte, n ast.Node) []byte {
-	switch n := n.(type) {
-	case nil, *ast.NullNode:
+func appendJSON(out []byte, n *yamltree.Node) []byte {
+	switch n.Kind {
+	case yamltree.Null:
 		return append(out, "null"...)
-	case *ast.MappingNode:
+	case yamltree.Mapping:
 		out = append(out, '{')
-		for _, entry := range n.Values {
-			out = append(y.appendJSON(append(y.appendJSON(out, entry.Key), ':'), entry.Value), ',')
+		for _, field := range n.Fields {
+			out = append(appendJSON(append(appendQuoted(out, field.Name), ':'), field.Value), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
-	case *ast.SequenceNode:
+	case yamltree.List:
 		out = append(out, '[')
-		for _, item := range n.Values {
-			out = append(y.appendJSON(out, item), ',')
+		for _, item := range n.Items() {
+			out = append(appendJSON(out, item), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	}
-	quoted, _ := json.Marshal(y.string(n)) // a string always encodes
+	return appendQuoted(out, n.Text.Value)
+}
+
+func appendQuoted(out []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // a string always encodes
 	return append(out, quoted...)
 }
 
@@ -220,5 +233,6 @@ func (b *Bibliography) find(key string) (*work, error) {
 	if w := b.works[key]; w != nil {
 		return w, nil
 	}
-	return nil, trace.Unknown("citation", key, slices.Collect(maps.Keys(b.works)))
+	unknown := trace.Unknown("citation", key, slices.Collect(maps.Keys(b.works)))
+	return nil, fmt.Errorf("%w (works come from %s)", unknown, strings.Join(b.files, " and "))
 }

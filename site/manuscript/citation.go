@@ -28,11 +28,13 @@ type citationItem struct {
 }
 
 // A key may hold punctuation, but only between letters, digits or {variables}.
-const keyPattern = `@((?:[\pL\pN_]|\{[\w-]+\})(?:[:.#$%&+?~/-]?(?:[\pL\pN_]|\{[\w-]+\}))*)`
+// Zotero gives a work with no key of its own an address for an id.
+const keyPattern = `@((?:[\pL\pN_]|\{[\w-]+\})(?:(?:://|[:.#$%&+?~/-])?(?:[\pL\pN_]|\{[\w-]+\}))*)`
 
 var (
 	narrativePattern = regexp.MustCompile(`^` + keyPattern)
 	itemPattern      = regexp.MustCompile(`^((?:[^@{*$\x60\\<]*\s)?)(-?)` + keyPattern + `([^@{*$\x60\\<]*)$`)
+	unseparated      = regexp.MustCompile(`^` + keyPattern + `[,\s]+@`)
 	locatorPattern   = regexp.MustCompile(`(?i)^,?\s*(?:(?:pp?|chaps?|ch|secs?|figs?|eqs?|vol|para|pages?|chapter|section|table|figure|appendix)\.?\s*\d+(?:\.\d+)*|\d+\b)(?:\s*(?:[-–,]+|and)\s*\d+)*(?:\s|,|$)`)
 )
 
@@ -68,6 +70,9 @@ func parseCitationGroup(_ ast.Node, block text.Reader, pc parser.Context) ast.No
 	for part := range strings.SplitSeq(string(inside), ";") {
 		m := itemPattern.FindStringSubmatch(part)
 		if m == nil {
+			if unseparated.MatchString(strings.TrimSpace(part)) {
+				p.fail(segment.Start, "separate citations with semicolons, as in [@one; @other]")
+			}
 			return nil
 		}
 		// Indentation that the reader skipped moves the item in the source.

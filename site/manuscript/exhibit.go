@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/driftpress/driftpress/site/figure"
+	"github.com/driftpress/driftpress/site/yamltree"
 )
 
 // An exhibitNode is a fenced table or figure block. Package figure reads and
@@ -28,7 +29,7 @@ var variablePattern = regexp.MustCompile(`\{[\w-]+\}`)
 
 // prepareExhibit replaces a fenced block that describes an exhibit.
 func (p parsing) prepareExhibit(fence *ast.FencedCodeBlock) {
-	kind := figure.Kind(strings.Trim(string(fence.Language(p.source)), "{.}"))
+	kind := figure.Kind(strings.ToLower(strings.Trim(string(fence.Language(p.source)), "{.}")))
 	if kind != figure.Table && kind != figure.Figure {
 		return
 	}
@@ -47,20 +48,36 @@ func (p parsing) prepareExhibit(fence *ast.FencedCodeBlock) {
 	fence.Parent().ReplaceChild(fence.Parent(), fence, n)
 
 	var faults []figure.Fault
-	n.block, faults = figure.Parse(kind, yaml)
+	n.block, faults = p.document.readBlock(blockText{kind, string(yaml)})
 	for _, fault := range faults {
 		p.fail(n.at(fault.Offset), "%s", fault.Message)
 	}
 	if n.block == nil {
 		return
 	}
-	markdown := func(t figure.Text) *fragment {
+	markdown := func(t yamltree.Text) *fragment {
 		return p.document.parseLine(field{t.Value, func(i int) int { return p.at(n.at(t.At(i))) }})
 	}
 	n.caption, n.note = markdown(n.block.Caption), markdown(n.block.Note)
 	for _, label := range n.block.Labels {
 		n.literals = append(n.literals, p.document.checkPlain(field{label.Value, func(i int) int { return p.at(n.at(label.At(i))) }})...)
 	}
+}
+
+// A blockText is all that a block is read from.
+type blockText struct {
+	kind figure.Kind
+	yaml string
+}
+
+func (d *Document) readBlock(text blockText) (block *figure.Block, faults []figure.Fault) {
+	if block = d.earlier[text]; block == nil {
+		block, faults = figure.Parse(text.kind, []byte(text.yaml))
+	}
+	if len(faults) == 0 {
+		d.blocks[text] = block
+	}
+	return block, faults
 }
 
 // checkPlain runs the typed-number check on a field that is not Markdown, and
@@ -83,7 +100,11 @@ func (n *exhibitNode) resolve(s scope) piece {
 	if n.block == nil {
 		return nothing
 	}
-	exhibit, faults := n.block.Resolve(s.Ledger, s.bindings)
+	fill := n.block.Resolve
+	if s.Draft { // only a draft is rendered again, so only a draft spends the memory
+		fill = n.block.Recall
+	}
+	exhibit, faults := fill(s.Ledger, s.bindings)
 	for _, fault := range faults {
 		s.fail(n.at(fault.Offset), "%s", fault.Message)
 	}

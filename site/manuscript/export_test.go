@@ -80,7 +80,7 @@ func paragraphs(t *testing.T, docx fs.FS, part string) (texts []string, elements
 
 func TestWordExport(t *testing.T) {
 	options := testOptions(t)
-	page := Parse("a.md", "papers/a.md", read(t, "testdata/paper.md")).Render(Variant{Path: "papers/a.html"}, options)
+	page := Parse("a.md", "papers/a.md", read(t, "testdata/paper.md"), nil).Render(Variant{Path: "papers/a.html"}, options)
 	if err := page.Problems.Err(); err != nil {
 		t.Fatal(err)
 	}

@@ -62,7 +62,8 @@ func read(tb testing.TB, name string) []byte {
 
 func testOptions(tb testing.TB) Options {
 	tb.Helper()
-	bibliography, problems := ParseBibliography("references.json", read(tb, "testdata/references.json"))
+	bibliography := &Bibliography{}
+	problems := bibliography.Read("references.json", read(tb, "testdata/references.json"))
 	if len(problems) > 0 {
 		tb.Fatal(problems)
 	}
@@ -73,7 +74,7 @@ func testOptions(tb testing.TB) Options {
 }
 
 func render(source string, options Options) *Page {
-	return Parse("a.md", "a.md", []byte(source)).Render(Variant{Path: "a.html"}, options)
+	return Parse("a.md", "a.md", []byte(source), nil).Render(Variant{Path: "a.html"}, options)
 }
 
 func mustRender(tb testing.TB, source string, options Options) *Page {

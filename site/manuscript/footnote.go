@@ -34,7 +34,7 @@ type note struct {
 
 var notePattern = regexp.MustCompile(`^\[\^([^\s\[\]]{1,100})\]`)
 
-func parseNoteReference(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+func parseNoteReference(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	line, _ := block.PeekLine()
 	if len(line) < 2 || line[1] != '^' {
 		return nil
@@ -44,6 +44,7 @@ func parseNoteReference(_ ast.Node, block text.Reader, _ parser.Context) ast.Nod
 		return nil
 	}
 	block.Advance(len(m[0]))
+	parsingOf(pc).document.referred[string(m[1])] = true
 	return &noteReference{label: string(m[1])}
 }
 
@@ -63,6 +64,16 @@ func (p parsing) defineNote(n *gfmFootnote) {
 		p.fail(n.Pos(), "the footnote [^%s] is defined twice; rename one", label)
 	}
 	p.document.notes[label] = noteDefinition{p.fragment, n}
+}
+
+// checkNotes reports each footnote that no mark leads to, since its words would
+// be lost. A mark in a block that a condition leaves out still counts.
+func (d *Document) checkNotes() {
+	for label, definition := range d.notes {
+		if !d.referred[label] {
+			d.fail(definition.fragment.at(definition.node.Pos()), "nothing refers to the footnote [^%s]; put [^%[1]s] in the text, or delete the note", label)
+		}
+	}
 }
 
 func (n *noteReference) resolve(s scope) piece {

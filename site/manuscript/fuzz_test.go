@@ -104,7 +104,8 @@ func FuzzBibliography(f *testing.F) {
 	f.Add("a.json", read(f, "testdata/references.json"))
 	f.Add("a.yaml", read(f, "testdata/references.yaml"))
 	f.Fuzz(func(t *testing.T, name string, text []byte) {
-		bibliography, _ := ParseBibliography(name, text)
+		bibliography := &Bibliography{}
+		_ = bibliography.Read(name, text)
 		for _, work := range bibliography.works {
 			checkMarkup(t, string((&build{}).write(work.reference).html), false)
 		}

@@ -39,8 +39,12 @@ func (s scope) locate(target string, image bool) (address, Link, error) {
 	switch external := u.Scheme != "" || u.Host != ""; {
 	case external && image:
 		return address{}, Link{}, errors.New("an image must be a file in the content folder, so that the page works offline; save it there")
+	case u.Scheme == "doi":
+		return address{}, Link{}, fmt.Errorf("browsers cannot follow doi:; write https://doi.org/%s", u.Opaque)
 	case u.Scheme != "" && !slices.Contains(schemes, u.Scheme):
 		return address{}, Link{}, fmt.Errorf("a link may not use %s:, which could run a script or open a local file; use one of %s", u.Scheme, strings.Join(schemes, ", "))
+	case !external && strings.HasPrefix(u.Path, "www."):
+		return address{}, Link{}, fmt.Errorf("a web address needs its scheme; write https://%s", target)
 	case external:
 		return address{u.String(), u.String()}, Link{}, nil
 	}

@@ -18,9 +18,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/figure"
 	"github.com/driftpress/driftpress/site/problem"
 	"github.com/driftpress/driftpress/site/quote"
 )
@@ -40,6 +40,11 @@ type Document struct {
 	front frontMatter
 	body  *fragment
 	notes map[string]noteDefinition
+	// referred holds the labels of the footnotes that the text refers to.
+	referred map[string]bool
+	// blocks holds the sound tables and figures by their text, and earlier those
+	// of the last version, while this one is read.
+	blocks, earlier map[blockText]*figure.Block
 	// demoted is set when sections start at #, the level of the page's title.
 	demoted bool
 }
@@ -47,8 +52,18 @@ type Document struct {
 // Parse reads a manuscript. Messages call it name, and path is its place in
 // the content folder, such as "papers/drift.md". Faults surface in each page
 // that [Document.Render] returns.
-func Parse(name, path string, text []byte) *Document {
-	d := &Document{report: newReport(name, text), path: path, notes: map[string]noteDefinition{}}
+//
+// If the file was read before, earlier is that version, and otherwise nil. A
+// draft takes over from it each table and figure that has not changed.
+func Parse(name, path string, text []byte, earlier *Document) *Document {
+	d := &Document{
+		report: newReport(name, text), path: path,
+		notes: map[string]noteDefinition{}, referred: map[string]bool{}, blocks: map[blockText]*figure.Block{},
+	}
+	if earlier != nil {
+		d.earlier = earlier.blocks
+		defer func() { d.earlier = nil }()
+	}
 	d.front.layout = layouts[0]
 	if !d.readable() {
 		return d
@@ -59,6 +74,7 @@ func Parse(name, path string, text []byte) *Document {
 	}
 	start := d.readFrontMatter()
 	d.body = d.parse(blockSyntax, d.text[start:], func(i int) int { return start + i })
+	d.checkNotes()
 	return d
 }
 
@@ -97,7 +113,8 @@ type Options struct {
 	Bibliography *Bibliography
 	// Templates defines "exhibit", the frame of a table or figure.
 	Templates *template.Template
-	// Draft marks a false claim instead of failing on it.
+	// Draft marks a false claim instead of failing on it, and keeps the
+	// exhibits for the next version of the document.
 	Draft bool
 	// URL is the site's public address, if known. The Markdown export uses it
 	// for links to other pages.
@@ -206,11 +223,7 @@ func (r *report) fail(offset int, format string, args ...any) {
 
 // readable reports whether the file is UTF-8 text, and says where it is not.
 func (r *report) readable() bool {
-	if utf8.Valid(r.text) && bytes.IndexByte(r.text, 0) < 0 {
-		return true
-	}
-	at := bytes.IndexFunc(r.text, func(c rune) bool { return c == utf8.RuneError || c == 0 })
-	r.fail(at, "this file is not UTF-8 text; save it as UTF-8")
-	r.problems[len(r.problems)-1].Excerpt = ""
-	return false
+	faults := problem.NotText(r.name, r.text)
+	r.problems = append(r.problems, faults...)
+	return faults == nil
 }

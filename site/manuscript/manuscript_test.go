@@ -104,7 +104,7 @@ func TestVariants(t *testing.T) {
 		"title: A\neach: cycel":             `[] a.md:3:7: unknown dimension "cycel"`,
 		"when: worse\ntitle: Hidden 12 too": `[] a.md:3:15: "12" is typed`,
 	} {
-		variants, problems := Parse("a.md", "sub/a.md", []byte("---\n"+front+"\n---\n")).Variants(testLedger())
+		variants, problems := Parse("a.md", "sub/a.md", []byte("---\n"+front+"\n---\n"), nil).Variants(testLedger())
 		var paths []string
 		for _, v := range variants {
 			paths = append(paths, v.Path)
@@ -118,7 +118,7 @@ func TestVariants(t *testing.T) {
 func TestPageInAFolder(t *testing.T) {
 	options := testOptions(t)
 	options.URL, options.Notice = "https://example.org/site/", "Built with *changes*."
-	doc := Parse("a.md", "sub/a.md", []byte("---\ntitle: In {{ {cycle} }}\neach: cycle\n---\n{{ ece.{cycle} }}, [home](../index.md), [top](/b.md#x) ![i](i.png)"))
+	doc := Parse("a.md", "sub/a.md", []byte("---\ntitle: In {{ {cycle} }}\neach: cycle\n---\n{{ ece.{cycle} }}, [home](../index.md), [top](/b.md#x) ![i](i.png)"), nil)
 	variants, _ := doc.Variants(options.Ledger)
 	page := doc.Render(variants[1], options)
 	got := fmt.Sprint(page.Meta.Title.Text, page.Body, string(page.Markdown), page.Links[0].Path, " ", page.Links[1].Path, " ", page.Links[2].Path)
@@ -154,7 +154,8 @@ func TestBibliographyFormatsAgree(t *testing.T) {
 	want := mustRender(t, source, options).Body
 	for _, name := range []string{"references.json", "references.yaml"} {
 		saved := "\uFEFF" + strings.ReplaceAll(string(read(t, "testdata/"+name)), "\n", "\r\n")
-		bibliography, problems := ParseBibliography(name, []byte(saved))
+		bibliography := &Bibliography{}
+		problems := bibliography.Read(name, []byte(saved))
 		options.Bibliography = bibliography
 		if got := mustRender(t, source, options).Body; got != want || len(problems) > 0 {
 			t.Errorf("%s: %v\n%s\nwant:\n%s", name, problems, got, want)
@@ -172,7 +173,7 @@ func TestBibliographyFaults(t *testing.T) {
 		{"a.yaml", "- id: a\n  title: A: b", "a.yaml:2:10: invalid YAML"},
 		{"a.bib", "@article{a}", "a.bib:1:1: a bibliography must be CSL"},
 	} {
-		if _, problems := ParseBibliography(c.name, []byte(c.text)); !strings.HasPrefix(problems.Error(), c.want) {
+		if problems := new(Bibliography).Read(c.name, []byte(c.text)); !strings.HasPrefix(problems.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.text, problems, c.want)
 		}
 	}
@@ -180,6 +181,47 @@ func TestBibliographyFaults(t *testing.T) {
 	options.Bibliography = nil
 	if problems := render("[@a]", options).Problems; !strings.Contains(problems.Error(), "no bibliography") {
 		t.Errorf("with no bibliography: %v", problems)
+	}
+}
+
+func TestZoteroAddressesAreKeys(t *testing.T) {
+	options := testOptions(t)
+	const id = "http://zotero.org/users/123/items/WXYZ9876"
+	if problems := options.Bibliography.Read("zotero.json", []byte(`[{"id": "`+id+`", "title": "No key"}]`)); problems != nil {
+		t.Fatal(problems)
+	}
+	if body := string(mustRender(t, "As shown [@"+id+"; @book].", options).Body); !strings.Contains(body, "No key") {
+		t.Errorf("the work is not listed in %s", body)
+	}
+}
+
+func TestRevisionsEqualFreshRenders(t *testing.T) {
+	const chart = "```figure\nid: fig-a\nx: {each: cycle}\nseries: [{y: \"ece.{cycle}\"}]\n```\n\n"
+	const table = "::: {each=cycle}\n```table\nid: tbl-{cycle}\nrows: [{label: A}]\ncolumns: [{value: \"ece.{cycle}\"}]\n```\n:::\n\n"
+	options := testOptions(t)
+	options.Draft = true
+	var last *Document
+	for i, step := range []struct {
+		source string
+		reused int
+	}{
+		{chart + table, 0},
+		{"Words.\n\n" + chart + table, 2},
+		{"![A map](map.png){#fig-map}\n\n" + chart + table, 2}, // the chart takes another number
+		{strings.Replace(chart, "ece", "eec", 1) + table, 1},
+		{"Moved.\n\n" + strings.Replace(chart, "ece", "eec", 1), 1}, // and so does its fault
+		{chart, 0},
+	} {
+		d, reused := Parse("a.md", "a.md", []byte(step.source), last), 0
+		for text, block := range d.blocks {
+			if last != nil && last.blocks[text] == block {
+				reused++
+			}
+		}
+		if got := d.Render(Variant{Path: "a.html"}, options); reused != step.reused || !reflect.DeepEqual(got, render(step.source, options)) {
+			t.Errorf("step %d reused %d blocks, want %d, and gave %+v", i, reused, step.reused, got)
+		}
+		last = d
 	}
 }
 
@@ -197,7 +239,7 @@ still useful to a clinic ({{ auc format=percent }}), as both studies found.
 func TestRendersConcurrently(t *testing.T) {
 	options := testOptions(t)
 	_, body, _ := strings.Cut(hostilePage(0), "\n---\n")
-	doc := Parse("a.md", "a.md", append(longPage(), body...))
+	doc := Parse("a.md", "a.md", append(longPage(), body...), nil)
 	want := doc.Render(Variant{Path: "a.html"}, options)
 	if want.Traced < 300 || len(want.Problems) > 0 {
 		t.Fatalf("traced %d, with problems %v", want.Traced, want.Problems)
@@ -205,7 +247,7 @@ func TestRendersConcurrently(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			Parse("b.md", "b.md", longPage())
+			Parse("b.md", "b.md", longPage(), nil)
 			if !reflect.DeepEqual(doc.Render(Variant{Path: "a.html"}, options), want) {
 				t.Error("two renders differ")
 			}
@@ -219,6 +261,6 @@ func BenchmarkPage(b *testing.B) {
 	b.SetBytes(int64(len(source)))
 	b.ReportAllocs()
 	for b.Loop() {
-		Parse("a.md", "a.md", source).Render(Variant{Path: "a.html"}, options)
+		Parse("a.md", "a.md", source, nil).Render(Variant{Path: "a.html"}, options)
 	}
 }

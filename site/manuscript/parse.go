@@ -88,6 +88,12 @@ func (d *Document) parse(syntax parser.Parser, source []byte, at func(int) int) 
 	return p.fragment
 }
 
+// A field is a string of YAML, and the way from its bytes to the file's.
+type field struct {
+	value string
+	at    func(int) int
+}
+
 // parseLine reads a field of YAML as one paragraph.
 func (d *Document) parseLine(field field) *fragment {
 	source := bytes.TrimLeft(bytes.ReplaceAll([]byte(field.value), []byte("\n"), []byte(" ")), " \t")

@@ -36,6 +36,17 @@ func At(file string, text []byte, offset int, message string) Problem {
 	}
 }
 
+// NotText returns the first place at which a file is not UTF-8 text, or nil.
+func NotText(file string, text []byte) List {
+	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
+		return nil
+	}
+	at := bytes.IndexFunc(text, func(c rune) bool { return c == utf8.RuneError || c == 0 })
+	p := At(file, text, at, "this file is not UTF-8 text; save it as UTF-8")
+	p.Excerpt = ""
+	return List{p}
+}
+
 // Error returns "file:line:column: message", then the line with a caret under
 // the fault.
 func (p Problem) Error() string {

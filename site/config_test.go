@@ -1,0 +1,36 @@
+package site_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestConfigFaultsPointAtTheirField(t *testing.T) {
+	for config, want := range map[string]string{
+		"title: On pears\nnav: [pears]\n":         `site.yaml:2:7: unknown page "pears"`,
+		"nav:\n  - label: Apples\n":               "site.yaml:2:5: this entry names no page",
+		"nav:\n  - {href: apples.md}\n":           `site.yaml:2:6: unknown field "href"; the fields here are page, label`,
+		"url: https://example.org/?a=b\n":         "site.yaml:1:6: this must be a public web address",
+		"\xff\xfet\x00i\x00t\x00l\x00e\x00:\x00a": "site.yaml:1:1: this file is not UTF-8",
+	} {
+		_, err := newSite(t, ledger(), code).Render(content("site.yaml", config))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), "site.yaml:") != 1 {
+			t.Errorf("%q gives %v, want only %s", config, err, want)
+		}
+	}
+}
+
+func TestConfigKeepsWhatWasTyped(t *testing.T) {
+	result := render(t, newSite(t, ledger(), code), content("site.yaml",
+		"nav: apples.md\nurl: https://example.org/a/index.html\nrepository: https://example.org/paper\nbranch: 1.10\n"))
+	mustHold(t, result, "source/study.go.html", "https://example.org/paper/blob/1.10/study.go")
+	mustHold(t, result, "sitemap.xml", "<loc>https://example.org/a/apples.html</loc>")
+}
+
+func TestEveryBibliographyIsRead(t *testing.T) {
+	for config, second := range map[string]string{"": "references.json", "bibliography: [references.yaml, My Library.json]": "My Library.json"} {
+		result := render(t, newSite(t, ledger(), code), content("site.yaml", config, "index.md", home("See [@a; @b]."),
+			"references.yaml", "- {id: a, title: On apples}", second, `[{"id": "b", "title": "On pears"}]`))
+		mustHold(t, result, "index.html", "On apples", "On pears")
+	}
+}
