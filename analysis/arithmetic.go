@@ -28,6 +28,9 @@ func numbers(s series) []float64 {
 // ratio divides a by b.
 func ratio(a, b float64) float64 { return a / b }
 
+// difference subtracts b from a.
+func difference(a, b float64) float64 { return a - b }
+
 // product multiplies a by b.
 func product(a, b float64) float64 { return a * b }
 
@@ -36,6 +39,9 @@ func total(s series) float64 { return floats.Sum(numbers(s)) }
 
 // mean is the plain average.
 func mean(s series) float64 { return stat.Mean(numbers(s), nil) }
+
+// meanExcess is the average of a less that of b.
+func meanExcess(a, b series) float64 { return mean(a) - mean(b) }
 
 // growth is the last number over the first.
 func growth(s series) float64 { return s[len(s)-1].Value / s[0].Value }
@@ -97,6 +103,9 @@ func firstAbove(s series, limit float64) string {
 func countAbove(s series, limit float64) int {
 	return floats.Count(func(x float64) bool { return x > limit }, numbers(s))
 }
+
+// countPositive counts the numbers above zero.
+func countPositive(s series) int { return countAbove(s, 0) }
 
 // countExceeding counts the places where a exceeds b.
 func countExceeding(a, b series) int {

@@ -56,6 +56,9 @@ func outweighs(a, b series) bool {
 	return slices.Min(sizes(a)) > slices.Max(sizes(b))
 }
 
+// spansMore holds when the numbers of a cover a wider range than those of b.
+func spansMore(a, b series) bool { return extremes(a).Width > extremes(b).Width }
+
 // endsLowest holds when the last number is below all the others.
 func endsLowest(s series) bool { return allAbove(s[:len(s)-1], s[len(s)-1].Value) }
 

@@ -32,11 +32,13 @@ func (s *study) summarise() {
 	f.narrow = trace.Constant(f.Value("meaning.narrow", "Widest range of AUC that we call stable", twoPlace), 0.05)
 	f.strong = trace.Constant(f.Value("meaning.strong", "Weakest correlation that we call close", twoPlace), 0.8)
 
+	s.weighLevel()
 	f.onDrift()
 	f.onPolicies()
 	f.onSubgroups()
 	f.onWeights()
 	f.onNewData()
+	f.onLevel()
 	f.onNoise()
 	f.onRepairs()
 	f.onSensitivity()
@@ -88,6 +90,7 @@ func (f findings) onDrift() {
 		exceeds, f.narrow, n("drift.auc.range.width"))
 	trace.Derive2(f.Claim("drift.auc-ends-overlap", "The AUC intervals of 2003-2004 and 2017-2018 overlap"),
 		overlap, f.among("drift.*.auc.lo", "2003-2004", "2017-2018"), f.among("drift.*.auc.hi", "2003-2004", "2017-2018"))
+	trace.Derive1(f.Claim("drift.auc-ends-lowest", "AUC is lower in 2017-2018 than in any earlier published cycle"), endsLowest, f.over("drift.*.auc"))
 	trace.Derive1(f.Claim("drift.ece-rose", "Test-partition ECE is higher in 2017-2018 than in 2003-2004"), rose, ece)
 	trace.Derive1(f.Claim("drift.ece-uneven", "Test-partition ECE falls between some cycles"), isPositive, n("drift.ece.falls"))
 	trace.Derive2(f.Claim("drift.tracks-prevalence", "ECE is closely correlated with prevalence"), exceeds, n("drift.correlation"), f.strong)
@@ -100,23 +103,30 @@ func (f findings) onDrift() {
 // onPolicies covers the first study's comparison of policies, on its one split.
 func (f findings) onPolicies() {
 	n, never, always := f.Number, f.over("policy.*.never"), f.over("policy.*.always")
-	decided := make([]trace.Node[bool], len(f.published))
-	for i, c := range f.published {
-		decided[i] = f.Bool("policy." + c.Key + ".recalibrated")
-	}
+	decided := f.decided()
 	decisions := trace.Gather(f.published, decided)
 	trace.Derive1(f.Value("policy.declined", "Cycles in which the rule declines to recalibrate", words), declined, decisions)
-	trace.Derive3(f.Value("policy.helped-least", "As many cycles in which recalibrating helps least", words), helpedLeast, decisions, never, always)
+	trace.Derive3(f.Value("policy.helped-least", "Cycles in which recalibrating helps least, as many as the rule declines", words), helpedLeast, decisions, never, always)
 	trace.Derive3(f.Value("policy.wrong-choices", "Cycles in which the rule picks the worse option", count), wrongChoices, f.over("policy.*.rule"), never, always)
+	trace.Derive2(f.Value("policy.harmed", "Cycles in which recalibrating raises ECE", count), countExceeding, always, never)
 
 	trace.Derive2(f.Claim("policy.rule-lowest", "On the published split, the rule has a lower mean ECE than never and than always"),
 		allAbove, f.among("policy.mean.*", "never", "always"), n("policy.mean.rule"))
-	trace.Derive2(f.Claim("policy.always-beats-never", "Always recalibrating has a lower mean ECE than never"),
+	trace.Derive2(f.Claim("policy.always-beats-never", "On the published split, always recalibrating has a lower mean ECE than never"),
 		exceeds, n("policy.mean.never"), n("policy.mean.always"))
 	trace.Derive2(f.Claim("policy.early-harm", "Recalibrating raises ECE in the first two cycles"),
 		eachExceeds, f.Series("policy.*.always", f.early), f.Series("policy.*.never", f.early))
 	trace.Derive1(f.Claim("policy.early-restraint", "The rule declines in the first two cycles"), noneHolds, trace.All(decided[:len(f.early)]...))
 	trace.Derive1(f.Claim("policy.rule-errs", "The rule picks the worse option in some cycle"), isPositive, n("policy.wrong-choices"))
+}
+
+// decided returns whether the rule recalibrates in each published cycle.
+func (f findings) decided() []trace.Node[bool] {
+	decided := make([]trace.Node[bool], len(f.published))
+	for i, c := range f.published {
+		decided[i] = f.Bool("policy." + c.Key + ".recalibrated")
+	}
+	return decided
 }
 
 // declined lists the cycles in which the rule left the model alone.

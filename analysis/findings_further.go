@@ -1,13 +1,19 @@
 package analysis
 
-import "github.com/driftpress/driftpress/analysis/trace"
+import (
+	"slices"
+
+	"github.com/driftpress/driftpress/analysis/trace"
+)
 
 // onNewData covers 2021-2023, which the published studies did not see.
 func (f findings) onNewData() {
 	n := f.Number
 	trace.Derive2(f.Claim("recent.ece-fell", "Overall ECE is lower in 2021-2023 than in 2017-2018"), exceeds, n("drift.2017-2018.ece"), n("drift.2021-2023.ece"))
 	trace.Derive2(f.Claim("recent.overall-quiet", "Overall ECE is below the alarm level in 2021-2023"), exceeds, f.alarm, n("drift.2021-2023.ece"))
-	trace.Derive2(f.Claim("recent.minorities-alarm", "In 2021-2023 the ECE intervals of Black and Mexican American participants lie above the alarm level"),
+	trace.Derive2(f.Claim("recent.minorities-alarm", "ECE of Black and Mexican American participants is above the alarm level in 2017-2018 and in 2021-2023"),
+		allAbove, f.among("subgroup.*.ece", "black.2017-2018", "black.2021-2023", "mexican-american.2017-2018", "mexican-american.2021-2023"), f.alarm)
+	trace.Derive2(f.Claim("recent.minorities-surely-alarm", "In 2021-2023 the ECE intervals of Black and Mexican American participants lie above the alarm level"),
 		allAbove, f.among("subgroup.*.2021-2023.ece.lo", minorities...), f.alarm)
 	moreWhite := trace.Derive2(f.Claim("recent.more-white", "White participants are a larger share of 2021-2023 than of 2017-2018"),
 		exceeds, n("cohort.2021-2023.share.white"), n("cohort.2017-2018.share.white"))
@@ -22,17 +28,17 @@ func (f findings) onNewData() {
 	trace.Derive1(f.Claim("recent.least-complete", "The share of adults with every measurement is lowest in 2021-2023"), endsLowest, f.Series("flow.*.complete", f.all))
 }
 
-// onNoise covers what survives once intervals and noise floors are known.
-func (f findings) onNoise() {
-	n, every := f.Number, cells(f.all)
-	trace.Derive1(f.Value("drift.cycles", "Cycles scored", count), length, f.Series("drift.*.ece", f.all))
+// onLevel covers how much of the error lies in the overall level.
+func (f findings) onLevel() {
+	n := f.Number
 	trace.Derive1(f.Value("drift.published-cycles", "Published cycles", count), length, f.over("drift.*.ece"))
 	trace.Derive2(f.Value("level.beyond-noise", "Published cycles whose ECE stays beyond noise after their own intercept shift", count),
 		countExceeding, f.over("level.*.ece"), f.over("level.*.ece.floor.p95"))
-	trace.Derive1(f.Value("subgroup.cells", "Subgroup cells", count), length, f.Series("subgroup.*.ece", every))
-	trace.Derive2(f.Value("subgroup.beyond-noise", "Subgroup cells whose ECE is beyond noise", count),
-		countExceeding, f.Series("subgroup.*.ece", every), f.Series("subgroup.*.ece.floor.p95", every))
+	before := trace.Derive2(f.Value("drift.above-floor", "Mean excess of ECE over its noise floor", decimals), meanExcess, f.over("drift.*.ece"), f.over("drift.*.ece.floor"))
+	after := trace.Derive2(f.Value("level.above-floor", "Mean excess of ECE over its noise floor, after each cycle's own intercept shift", decimals),
+		meanExcess, f.over("level.*.ece"), f.over("level.*.ece.floor"))
 
+	trace.Derive2(f.Claim("level.most-overall", "Over the published cycles, their own intercept shifts remove more than half of the ECE above the noise floor"), underHalf, after, before)
 	trace.Derive2(f.Claim("level.right-at-first", "Calibration-in-the-large is compatible with zero in the first two cycles"),
 		allHoldZero, f.Series("drift.*.citl.lo", f.early), f.Series("drift.*.citl.hi", f.early))
 	trace.Derive1(f.Claim("level.too-few-since", "The interval of calibration-in-the-large lies above zero in every cycle from 2007-2008"),
@@ -41,7 +47,29 @@ func (f findings) onNoise() {
 		underHalf, n("level.2017-2018.ece"), n("drift.2017-2018.ece"))
 	trace.Derive2(f.Claim("level.some-remains", "After its own intercept shift, every cycle from 2007-2008 has an ECE beyond noise"),
 		eachExceeds, f.Series("level.*.ece", f.later), f.Series("level.*.ece.floor.p95", f.later))
+}
 
+// onNoise covers what survives of the disparities once intervals and noise
+// floors are known.
+func (f findings) onNoise() {
+	n, every := f.Number, cells(f.all)
+	trace.Derive1(f.Value("drift.cycles", "Cycles scored", count), length, f.Series("drift.*.ece", f.all))
+	trace.Derive1(f.Value("subgroup.cells", "Subgroup cells", count), length, f.Series("subgroup.*.ece", every))
+	trace.Derive2(f.Value("subgroup.beyond-noise", "Subgroup cells whose ECE is beyond noise", count),
+		countExceeding, f.Series("subgroup.*.ece", every), f.Series("subgroup.*.ece.floor.p95", every))
+	trace.Derive1(f.Value("gap.beyond-chance", "Cycles in which the interval of the Mexican American less white difference lies above zero", count),
+		countPositive, f.Series("gap.*.lo", f.all))
+	for _, group := range subgroupLevels() {
+		if group.Key == "white" || slices.Contains(minorities, group.Key) {
+			trace.Derive1(f.In("subgroup").At(group).Value("citl.rise", "Change in calibration-in-the-large from 2003-2004 to 2017-2018", trace.Signed(2)),
+				rise, f.over("subgroup."+group.Key+".*.citl"))
+		}
+	}
+
+	trace.Derive2(f.Claim("noise.best-within", "In 2017-2018 the ECEs of the youngest band and of white participants are within noise"),
+		eachExceeds, f.among("subgroup.*.2017-2018.ece.floor.p95", bestOff...), f.among("subgroup.*.2017-2018.ece", bestOff...))
+	trace.Derive2(f.Claim("gap.white-moved-most", "Calibration-in-the-large rose more for white than for Black or Mexican American participants"),
+		allBelow, f.among("subgroup.*.citl.rise", minorities...), n("subgroup.white.citl.rise"))
 	trace.Derive2(f.Claim("noise.white-below-floor", "In 2017-2018 the ECE of white participants is below its mean noise floor"),
 		exceeds, n("subgroup.white.2017-2018.ece.floor"), n("subgroup.white.2017-2018.ece"))
 	trace.Derive1(f.Claim("noise.white-may-be-zero", "In 2017-2018 the ECE interval of white participants reaches zero"), reachesZero, n("subgroup.white.2017-2018.ece.lo"))
@@ -72,25 +100,35 @@ func (f findings) onRepairs() {
 	trace.Derive2(f.Claim("splits.never-highest", "Never recalibrating has the highest mean ECE over random splits"),
 		allBelow, f.among("splits.mean.*", "always", "rule", "intercept-update"), n("splits.mean.never"))
 	trace.Derive2(f.Claim("splits.published-favourable", "The rule does better on the published split than on the median split"), exceeds, n("splits.median.rule"), n("policy.mean.rule"))
+	onPublished := trace.Derive2(f.Value("policy.rule-lead", "Mean ECE of always recalibrating less that of the rule, on the published split", trace.Fixed(4)),
+		difference, n("policy.mean.always"), n("policy.mean.rule"))
+	onAverage := trace.Derive2(f.Value("splits.rule-lead", "Mean ECE of always recalibrating less that of the rule, over random splits", trace.Fixed(4)),
+		difference, n("splits.mean.always"), n("splits.mean.rule"))
+	trace.Derive2(f.Claim("splits.lead-shrinks", "The rule's lead over always recalibrating is smaller over random splits than on the published one"), exceeds, onPublished, onAverage)
 
-	small := []string{"100", "200"}
+	small, moderate := []string{"100", "200"}, []string{"100", "200", "400", "800"}
 	trace.Derive2(f.Claim("holdout.small-harms", "With holdouts of 100 and 200, always recalibrating is worse than never"),
 		eachExceeds, f.among("holdout.*.mean.always", small...), f.among("holdout.*.mean.never", small...))
-	trace.Derive2(f.Claim("holdout.update-best-when-small", "With holdouts of up to 400, the intercept update has the lowest mean ECE"),
-		lowestThroughout, f.among("holdout.*.mean.intercept-update", "100", "200", "400"), trace.All(
-			f.among("holdout.*.mean.never", "100", "200", "400"), f.among("holdout.*.mean.always", "100", "200", "400"), f.among("holdout.*.mean.rule", "100", "200", "400")))
+	trace.Derive2(f.Claim("holdout.update-best-when-small", "With holdouts of up to 800, the intercept update has the lowest mean ECE"),
+		lowestThroughout, f.among("holdout.*.mean.intercept-update", moderate...), trace.All(
+			f.among("holdout.*.mean.never", moderate...), f.among("holdout.*.mean.always", moderate...), f.among("holdout.*.mean.rule", moderate...)))
+	trace.Derive2(f.Claim("holdout.rule-harms", "With a holdout of 100, the rule is worse than never recalibrating"), exceeds, n("holdout.100.mean.rule"), n("holdout.100.mean.never"))
 	trace.Derive2(f.Claim("holdout.isotonic-wins-when-large", "With a holdout of 1,600, always recalibrating beats the intercept update"),
 		exceeds, n("holdout.1600.mean.intercept-update"), n("holdout.1600.mean.always"))
 
-	none, own := f.Series("update.*.mean.none", groups), f.Series("update.*.mean.own", groups)
+	none, shared, own := f.Series("update.*.mean.none", groups), f.Series("update.*.mean.shared", groups), f.Series("update.*.mean.own", groups)
 	trace.Derive1(extentOf(f.Scope, "update.none.range", "Mean subgroup ECE with no update", decimals), extremes, none)
+	trace.Derive1(extentOf(f.Scope, "update.shared.range", "Mean subgroup ECE with one shift for everyone", decimals), extremes, shared)
 	trace.Derive1(extentOf(f.Scope, "update.own.range", "Mean subgroup ECE with each subgroup's own shift", decimals), extremes, own)
 	trace.Derive2(f.Claim("update.shared-helps-worst", "One shift for everyone lowers mean ECE in both older bands and for Black and Mexican American participants"),
 		eachExceeds, f.among("update.*.mean.none", worstOff...), f.among("update.*.mean.shared", worstOff...))
 	trace.Derive2(f.Claim("update.shared-harms-best", "One shift for everyone raises mean ECE for the youngest band and for white participants"),
 		eachExceeds, f.among("update.*.mean.shared", bestOff...), f.among("update.*.mean.none", bestOff...))
 	trace.Derive2(f.Claim("update.own-harms-none", "Each subgroup's own shift lowers its mean ECE"), eachExceeds, none, own)
-	trace.Derive2(f.Claim("update.own-narrows", "Subgroups' own shifts narrow the range of mean ECE"), exceeds, n("update.none.range.width"), n("update.own.range.width"))
+	trace.Derive2(f.Claim("update.shared-narrows", "One shift for everyone narrows the range of mean ECE"), spansMore, none, shared)
+	trace.Derive2(f.Claim("update.own-narrows", "Subgroups' own shifts narrow the range of mean ECE"), spansMore, none, own)
+	trace.Derive2(f.Claim("update.floors-differ", "Black and Mexican American participants have higher mean noise floors than white participants"),
+		allAbove, f.among("update.*.mean.floor", minorities...), n("update.white.mean.floor"))
 	trace.Derive2(f.Claim("update.gap-remains", "With their own shifts, Black and Mexican American participants keep a higher mean ECE than white participants"),
 		allAbove, f.among("update.*.mean.own", minorities...), n("update.white.mean.own"))
 

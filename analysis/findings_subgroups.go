@@ -3,6 +3,8 @@ package analysis
 import (
 	"slices"
 
+	"github.com/driftpress/driftpress/analysis/nhanes"
+	"github.com/driftpress/driftpress/analysis/stats"
 	"github.com/driftpress/driftpress/analysis/trace"
 )
 
@@ -47,8 +49,10 @@ func (f findings) onSubgroups() {
 	trace.Derive1(f.Claim("drift.whole-cycle-rose", "Whole-cycle ECE is higher in 2017-2018 than in 2003-2004"), rose, overall)
 	trace.Derive2(f.Claim("subgroup.worst-above-overall", "In 2017-2018 both older bands, Black and Mexican American participants have an ECE above the overall one"),
 		allAbove, f.among("subgroup.*.2017-2018.ece", worstOff...), n("drift.2017-2018.ece"))
-	trace.Derive1(f.Claim("subgroup.worst-rose", "ECE rose in both older bands and for Black and Mexican American participants"),
-		allPositive, f.among("subgroup.*.ece.rise", worstOff...))
+	trace.Derive1(f.Claim("subgroup.minorities-rose", "ECE rose for Black and Mexican American participants"),
+		allPositive, f.among("subgroup.*.ece.rise", minorities...))
+	trace.Derive2(f.Claim("subgroup.spread-grew", "Subgroup ECEs span a wider range in 2017-2018 than in 2003-2004"),
+		spansMore, last, f.Series("subgroup.*.2003-2004.ece", groups))
 	trace.Derive2(f.Claim("subgroup.older-rose-most", "ECE rose more in both older bands than in any other subgroup"),
 		outranks, f.among("subgroup.*.ece.rise", older...), f.among("subgroup.*.ece.rise", "age-20-44", "female", "male", "white", "black", "mexican-american"))
 	trace.Derive1(f.Claim("subgroup.best-improved", "ECE fell for the youngest band and for white participants"),
@@ -63,6 +67,23 @@ func (f findings) onSubgroups() {
 		lowestThroughout, f.over("subgroup.age-65-plus.*.auc"), trace.All(othersAUC...))
 	trace.Derive2(f.Claim("subgroup.white-outpaced-mexican-american", "Prevalence rose more among white than among Mexican American participants"),
 		exceeds, n("subgroup.white.prevalence.rise"), n("subgroup.mexican-american.prevalence.rise"))
+}
+
+// weighLevel asks whether the model predicts too few events in the population
+// too, or only among those whom the survey chose to examine.
+func (s *study) weighLevel() {
+	shift := trace.Metric{Name: "citl", Label: "Calibration-in-the-large", Format: trace.Signed(2),
+		Definition: "What must be added to the model's log odds for predicted events to equal observed events, each participant counted by their survey weight."}
+	trace.Each(s.cycles, func(_ int, c *cycle) {
+		trace.Try2(s.root.At(weighted).At(c.Level).Of(shift), populationShift, c.eligible, c.predictions)
+	})
+}
+
+// populationShift is calibration-in-the-large under the survey weights.
+func populationShift(people nhanes.Survey, predictions stats.Rows) (float64, error) {
+	predictions.Weight = surveyWeights(people)
+	shift, err := stats.CalibrationInTheLarge(stats.Rank(predictions))
+	return shift.Value, err
 }
 
 // onWeights covers what changes when participants stand for the population.
@@ -83,6 +104,10 @@ func (f findings) onWeights() {
 		exceeds, n("weighted.2021-2023.prevalence.lo"), n("weighted.2003-2004.prevalence.hi"))
 	trace.Derive2(f.Claim("weighted.ece-intervals-overlap", "One value lies within the interval of weighted ECE in every cycle"),
 		overlap, f.Series("weighted.*.ece.lo", f.all), f.Series("weighted.*.ece.hi", f.all))
+	trace.Derive1(f.Claim("weighted.began-over", "With weights, the model predicts too many events in the first two cycles"), allNegative, f.Series("weighted.*.citl", f.early))
+	trace.Derive1(f.Claim("weighted.shift-rose", "Weighted calibration-in-the-large is higher in 2017-2018 than in 2003-2004"), rose, f.over("weighted.*.citl"))
+	trace.Derive2(f.Claim("weighted.shift-smaller", "Weights lower calibration-in-the-large in every cycle"),
+		eachExceeds, f.Series("drift.*.citl", f.all), f.Series("weighted.*.citl", f.all))
 	trace.Derive2(f.Claim("weighted.surely-below-alarm", "The interval of weighted ECE lies below the alarm level in every cycle"),
 		allBelow, f.Series("weighted.*.ece.hi", f.all), f.alarm)
 }

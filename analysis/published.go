@@ -48,7 +48,7 @@ func (s *study) compareWithPublished() {
 type printed struct {
 	key, text, study, where string
 	// match is "rounded", or the tolerance of a value that depends on a random
-	// stream which the studies do not record.
+	// stream which we cannot replay.
 	match string
 }
 

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/driftpress/driftpress/analysis/evaluate"
 	"github.com/driftpress/driftpress/analysis/trace"
 )
@@ -22,6 +24,8 @@ func (s *study) judgeStatements(tables trace.Node[[]printed]) {
 		reproduced, tables, f.over("policy.*.on-test.auc"), f.over("policy.*.on-test.brier"))
 	trace.Derive3(f.Value("statement.on-test.whole-cycle-matches", "Printed AUCs and Brier scores that the whole cycle reproduces", count),
 		reproduced, tables, f.over("drift.*.auc"), f.over("drift.*.brier"))
+	trace.Derive2(f.Claim("published.decisions-agree", "The rule makes the printed decision in every published cycle"),
+		decidesAsPrinted, tables, trace.Gather(f.published, f.decided()))
 
 	on := func(name, statement string) trace.Slot {
 		return f.In("statement").Of(trace.Metric{Name: name, Label: "Verdict: " + statement})
@@ -34,7 +38,7 @@ func (s *study) judgeStatements(tables trace.Node[[]printed]) {
 		trace.Derive2(on("line", "the slope keeps to the stated range while the intercept reaches the stated value"), allAsStated,
 			f.among("drift.*", "slope.range.min", "slope.range.max", "2017-2018.intercept"), trace.All(stated("slope-low"), stated("slope-high"), stated("intercept"))),
 		trace.Derive2(on("prevalence-growth", "prevalence grows by nearly the stated factor"), nearly, n("cohort.prevalence.growth"), stated("prevalence-growth")),
-		trace.Derive2(on("only-level", "nothing is wrong but the overall level"), entirely, n("level.beyond-noise"), holds("level.removes-most")),
+		trace.Derive2(on("only-level", "nothing is wrong but the overall level"), entirely, n("level.beyond-noise"), holds("level.most-overall")),
 		trace.Derive3(on("rule-lowest", "the rule has the lowest mean ECE"), reliably, holds("policy.rule-lowest"), n("splits.rule-best"), n("meaning.nearly-all")),
 		trace.Derive2(on("declined", "the rule declines where recalibrating helps least"), identical, f.Recorded("policy.declined"), f.Recorded("policy.helped-least")),
 		trace.Derive2(on("on-test", "AUC and Brier score come from the test partition"), fitsBest, n("statement.on-test.matches"), n("statement.on-test.whole-cycle-matches")),
@@ -57,9 +61,28 @@ func (s *study) judgeStatements(tables trace.Node[[]printed]) {
 func statedFigures(rows []printed) []trace.Part[string] {
 	parts := make([]trace.Part[string], len(rows))
 	for i, row := range rows {
-		parts[i] = trace.Part[string]{Level: trace.Level{Key: row.key, Label: row.key}, Value: row.text}
+		parts[i] = trace.Part[string]{Level: trace.Level{Key: row.key, Label: statedLabels[row.key]}, Value: row.text}
 	}
 	return parts
+}
+
+var statedLabels = map[string]string{
+	"auc-band": "width of the AUC band", "ece-growth": "growth of ECE", "correlation": "correlation of ECE with prevalence",
+	"slope-low": "lowest slope", "slope-high": "highest slope", "intercept": "last intercept", "prevalence-growth": "growth of prevalence",
+	"disparity": "worst over best subgroup", "alarm": "alarm level", "alarm-year": "year of the first alarm",
+	"auc-low": "lowest subgroup AUC", "auc-high": "highest subgroup AUC", "weighted-growth": "growth of weighted ECE", "weighted-auc": "weighted AUC",
+}
+
+// decidesAsPrinted holds when the study prints each of the rule's decisions as
+// we make it.
+func decidesAsPrinted(rows []printed, decisions []trace.Part[bool]) bool {
+	for _, d := range decisions {
+		i := slices.IndexFunc(rows, func(row printed) bool { return row.key == "policy."+d.Level.Key+".recalibrated" })
+		if i < 0 || !compare(trace.Bool(d.Value), rows[i]).Value {
+			return false
+		}
+	}
+	return true
 }
 
 // reproduced counts the printed per-cycle AUCs and Brier scores to which the

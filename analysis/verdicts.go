@@ -80,7 +80,8 @@ func almostAlways(exceptions, steps float64) verdict {
 
 // entirely upholds "the error is all in the level" if at most one cycle stays
 // beyond noise once its level is put right, as chance would allow, and qualifies
-// it if the level accounts for most of the error.
+// it if, over all the cycles, the level accounts for most of the error that
+// noise does not.
 func entirely(cyclesBeyondNoise float64, levelIsMost bool) verdict {
 	return judge(cyclesBeyondNoise <= 1, levelIsMost)
 }
@@ -94,10 +95,10 @@ func reliably(onPublishedSplit bool, shareOfSplits, nearlyAll float64) verdict {
 // identical upholds a statement that two lists are the same, if they are.
 func identical(a, b trace.Value) verdict { return plainly(a == b) }
 
-// fitsBest upholds the stated reading of a method if it reproduces at least as
-// many printed values as the other reading.
+// fitsBest upholds the stated reading of a method if it reproduces some printed
+// values, and at least as many as the other reading.
 func fitsBest(statedMatches, otherMatches float64) verdict {
-	return plainly(statedMatches >= otherMatches)
+	return plainly(statedMatches > 0 && statedMatches >= otherMatches)
 }
 
 // startsAbove upholds a statement that the first cycle is past a level.
@@ -124,9 +125,11 @@ func roughlyWithin(s series, lo, hi trace.Value) verdict {
 
 // progressively upholds a worsening that never reverses, and qualifies one that
 // at least ends at its worst.
-func progressively(s series) verdict { return judge(falls(s) == 0, !peaksEarlier(s)) }
+func progressively(s series) verdict {
+	return judge(rose(s) && falls(s) == 0, rose(s) && !peaksEarlier(s))
+}
 
-// inStep upholds a close correlation, and qualifies any positive one.
+// inStep upholds a close correlation, and qualifies one of at least a half.
 func inStep(correlation, strong float64) verdict {
-	return judge(correlation >= strong, correlation > 0)
+	return judge(correlation >= strong, correlation >= 0.5)
 }

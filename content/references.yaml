@@ -19,6 +19,13 @@ references:
     title: National Health and Nutrition Examination Survey. Questionnaires, datasets and related documentation
     publisher: Centers for Disease Control and Prevention
     URL: https://wwwn.cdc.gov/nchs/nhanes/
+  - id: nhanes2024
+    type: webpage
+    author: [{literal: National Center for Health Statistics}]
+    title: Brief overview of sample design, nonresponse bias assessment, and analytic guidelines for NHANES August 2021-August 2023
+    publisher: Centers for Disease Control and Prevention
+    issued: {date-parts: [[2024, 9, 20]]}
+    URL: https://wwwn.cdc.gov/Nchs/Nhanes/continuousnhanes/overviewbrief.aspx?Cycle=2021-2023
   - id: davis2017
     type: article-journal
     author: [{family: Davis, given: S. E.}, {literal: et al.}]
@@ -99,3 +106,4 @@ references:
     volume: "44"
     page: 837-845
     issued: {date-parts: [[1988]]}
+    DOI: 10.2307/2531595
