@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
@@ -24,7 +27,7 @@ func Diff(before, after *Site) (*Report, error) {
 	var parameters, files, values []string
 	for _, c := range trace.Compare(before.Ledger, after.Ledger) {
 		d.changes[c.Key] = c
-		line := fmt.Sprintf("%s: %s → %s", c.Key, unrounded(c.Old), unrounded(c.New))
+		line := describeChange(c)
 		switch c.Kind() {
 		case trace.KindParam:
 			parameters = append(parameters, line)
@@ -45,12 +48,47 @@ func Diff(before, after *Site) (*Report, error) {
 	r.note("Tables and figures", exhibits)
 	r.fault("Values", values)
 
-	r.summary = "No differences."
-	if r.Differs {
+	r.summary = "No differences in the parameters, data, source or values."
+	switch {
+	case r.Differs && d.before == nil && d.after == nil:
+		r.summary = fmt.Sprintf("Values changed: %s. Name a site folder or an offline.html to see its sentences and claims.", count(len(values)))
+	case r.Differs:
 		r.summary = fmt.Sprintf("Values changed: %s. Sentences that read differently: %s. Claims flipped: %s.",
 			count(len(values)), count(len(sentences)), count(len(claims)))
 	}
 	return r, nil
+}
+
+// describeChange gives both values, to four significant digits or as many as
+// tell them apart, and says what they are.
+func describeChange(c trace.Change) string {
+	was, is := unrounded(c.Old), unrounded(c.New)
+	for digits := 4; digits < trace.MaxDigits; digits++ {
+		if a, b := rounded(c.Old, digits), rounded(c.New, digits); a != b {
+			was, is = a, b
+			break
+		}
+	}
+	line := fmt.Sprintf("%s: %s → %s", c.Key, was, is)
+	if label := cmp.Or(c.New, c.Old).Label; label != "" {
+		line += " (" + label + ")"
+	}
+	return line
+}
+
+func rounded(e *trace.Entry, digits int) string {
+	if e != nil {
+		if x, ok := e.Value.Number(); ok && x != math.Trunc(x) && math.Abs(x) < math.Pow10(digits) {
+			return strconv.FormatFloat(x, 'g', digits, 64)
+		}
+	}
+	return unrounded(e)
+}
+
+// captionTitle returns an exhibit's label and the first sentence of its caption.
+func captionTitle(caption string) string {
+	sentences := strings.SplitAfterN(caption, ". ", 3)
+	return strings.TrimSpace(strings.Join(sentences[:min(len(sentences), 2)], ""))
 }
 
 type differ struct {
@@ -86,6 +124,9 @@ func (d differ) passages() (claims, sentences, exhibits []string) {
 		}
 		text, reads := d.marked(p)
 		if p.Kind == "table" && len(p.Keys) > len(p.Values)+len(p.Claims) || p.Kind == "figure" {
+			if !reads {
+				text = captionTitle(text)
+			}
 			exhibits = append(exhibits, fmt.Sprintf("%s: %s of %s values in %s", p.Page, count(changed), count(len(p.Keys)), text))
 		} else if reads {
 			sentences = append(sentences, p.Page+": "+text)

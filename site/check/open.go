@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
@@ -20,10 +22,12 @@ import (
 type Site struct {
 	Ledger *trace.Ledger
 
-	results  []byte
-	files    map[string][]byte // pages, downloads and data scripts
-	folder   fs.FS             // set for a whole folder
-	passages []byte
+	results []byte
+	// A site is a folder, the contents of an offline.html, or a results.json
+	// with at most the passages that lay beside it.
+	folder fs.FS
+	files  map[string][]byte
+	single bool
 }
 
 // Open reads a site folder, a results.json or an offline.html.
@@ -55,7 +59,9 @@ func open(name string) (*Site, error) {
 	s := &Site{results: data}
 	if filepath.Base(name) == site.ResultsFile {
 		// A results.json that was copied away has no sentences, and needs none.
-		s.passages, _ = os.ReadFile(filepath.Join(filepath.Dir(name), site.PassagesFile))
+		if passages, err := os.ReadFile(filepath.Join(filepath.Dir(name), site.PassagesFile)); err == nil {
+			s.files = map[string][]byte{site.PassagesFile: passages}
+		}
 	}
 	s.Ledger, err = trace.Parse(data)
 	return s, err
@@ -66,51 +72,66 @@ func openOffline(document []byte) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fromFiles(files)
-}
-
-func openFolder(folder fs.FS) (*Site, error) {
-	if _, err := fs.Stat(folder, site.ResultsFile); err != nil {
-		return nil, fmt.Errorf("not a site: it has no %s", site.ResultsFile)
-	}
-	files := map[string][]byte{}
-	err := fs.WalkDir(folder, ".", func(name string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case d.IsDir() && name != ".":
-			// A repository's files, or another site inside this one, are not ours to judge.
-			if _, nested := fs.Stat(folder, path.Join(name, site.ResultsFile)); nested == nil || strings.HasPrefix(d.Name(), ".") {
-				return fs.SkipDir
-			}
-		case isPage(name) || isDownload(name) || name == site.ResultsFile || name == site.ResultsScript || name == site.PassagesFile:
-			files[name], err = fs.ReadFile(folder, name)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	s, err := fromFiles(files)
-	if err == nil {
-		s.folder = folder
-	}
+	s := &Site{results: files[site.ResultsFile], files: files, single: true}
+	s.Ledger, err = trace.Parse(s.results)
 	return s, err
 }
 
-func fromFiles(files map[string][]byte) (*Site, error) {
-	ledger, err := trace.Parse(files[site.ResultsFile])
-	return &Site{Ledger: ledger, results: files[site.ResultsFile], files: files, passages: files[site.PassagesFile]}, err
-}
-
-func isPage(name string) bool { return path.Ext(name) == ".html" }
-
-func isDownload(name string) bool {
-	return strings.HasPrefix(name, "downloads/") && (path.Ext(name) == ".csv" || path.Ext(name) == ".svg")
-}
-
-func (s *Site) readPassages() ([]site.Passage, error) {
-	if s.passages == nil {
-		return nil, nil
+func openFolder(folder fs.FS) (*Site, error) {
+	results, err := fs.ReadFile(folder, site.ResultsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("not a site: it has no %s", site.ResultsFile)
+	} else if err != nil {
+		return nil, err
 	}
-	return site.ReadPassages(s.passages)
+	ledger, err := trace.Parse(results)
+	return &Site{Ledger: ledger, results: results, folder: folder}, err
+}
+
+var errMissing = errors.New("missing")
+
+// read returns one of the site's files, or errMissing.
+func (s *Site) read(name string) ([]byte, error) {
+	if data, ok := s.files[name]; ok {
+		return data, nil
+	}
+	if s.folder == nil {
+		return nil, errMissing
+	}
+	data, err := fs.ReadFile(s.folder, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errMissing
+	}
+	return data, err
+}
+
+// htmlFiles lists the site's pages and any other HTML among them.
+func (s *Site) htmlFiles() ([]string, error) {
+	names := slices.Collect(maps.Keys(s.files))
+	var err error
+	if s.folder != nil {
+		err = fs.WalkDir(s.folder, ".", func(name string, d fs.DirEntry, err error) error {
+			if err != nil || name == "." {
+				return err
+			}
+			if !d.IsDir() {
+				names = append(names, name)
+			} else if _, nested := fs.Stat(s.folder, path.Join(name, site.ResultsFile)); nested == nil || strings.HasPrefix(d.Name(), ".") {
+				return fs.SkipDir // a repository's files, or another site inside this one
+			}
+			return nil
+		})
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return path.Ext(name) != ".html" || name == site.OfflineFile }), err
+}
+
+// readPassages returns nil for a site that came without them.
+func (s *Site) readPassages() ([]site.Passage, error) {
+	script, err := s.read(site.PassagesFile)
+	if errors.Is(err, errMissing) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return site.ReadPassages(script)
 }

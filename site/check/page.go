@@ -1,88 +1,197 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
+	"net/url"
+	"path"
 	"strings"
 
 	"golang.org/x/net/html"
 
-	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/figure"
 	"github.com/driftpress/driftpress/site/manuscript"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
-// An inspection gathers what a site shows that its own ledger does not bear out.
-type inspection struct {
-	faults  []string
-	numbers int
+// A page is one under inspection. Its checks read the class names and data
+// attributes that the built-in templates write.
+type page struct {
+	*inspection
+	name           string
+	document, body *html.Node
+	// links are the traced numbers, in reading order.
+	links []*html.Node
+	// downloads are the files that the tables and figures offer.
+	downloads []string
 }
 
-func (in *inspection) fault(file, message string) {
-	in.faults = append(in.faults, file+": "+message)
+func (p *page) fault(format string, args ...any) {
+	p.inspection.fault(p.name, fmt.Sprintf(format, args...))
 }
 
-func (in *inspection) download(name string, data []byte, ledger *trace.Ledger) {
-	for _, mismatch := range figure.CheckFile(name, data, ledger) {
-		in.faults = append(in.faults, mismatch.String()) // it names the file
+// leadsTo returns where a link leads, from the top of the site, in either form of site.
+func (p *page) leadsTo(link *html.Node) string {
+	href := attribute(link, "href")
+	address, err := url.Parse(href)
+	switch {
+	case err != nil || address.Scheme != "" || address.Host != "":
+		return href
+	case p.site.single:
+		return strings.Replace(strings.TrimPrefix(address.Fragment, "file:"), ".html:", ".html#", 1)
 	}
+	return strings.TrimSuffix(path.Join(path.Dir(p.name), address.Path)+"#"+address.Fragment, "#")
 }
 
-func (in *inspection) page(name string, data []byte, ledger *trace.Ledger) {
-	document, err := html.Parse(bytes.NewReader(data))
-	if err != nil {
-		in.fault(name, err.Error())
-		return
-	}
-	for _, mismatch := range figure.CheckHTML(document, ledger) {
-		in.fault(name, mismatch.String())
-	}
-	for node := range document.Descendants() {
-		if key := attribute(node, "data-key"); key != "" && node.Data == "a" {
-			in.number(name, node, key, ledger)
+// followLinks gathers the page's numbers and downloads, and checks that each
+// number and claim leads to the line that asked for it.
+func (p *page) followLinks() {
+	for node := range p.body.Descendants() {
+		if node.Type != html.ElementNode {
+			continue
 		}
-		if key := attribute(node, "data-claim"); key != "" {
-			if holds, err := quote.Holds(ledger, key); err != nil {
-				in.fault(name, err.Error())
-			} else if !holds && !hasClass(node, "claim-false") {
-				in.fault(name, fmt.Sprintf("the claim %s is false, but %q is not marked", key, text(node)))
+		key := attribute(node, "data-key")
+		switch {
+		case key != "":
+			p.links = append(p.links, node)
+		case node.Data != "a":
+		case hasClass(node, "claim-mark"):
+			key = attribute(node.Parent, "data-claim")
+		case hasClass(node.Parent, "exhibit-downloads"):
+			p.downloads = append(p.downloads, p.leadsTo(node))
+		}
+		if entry := p.ledger.Values[key]; entry != nil {
+			if got, want := p.leadsTo(node), quote.SourceLink(entry.Source); got != want {
+				p.fault("%s links to %q, not to %s", key, got, want)
 			}
 		}
-		if hasClass(node, "prose") {
-			in.untraced(name, node)
+	}
+}
+
+// checkContent holds what the page shows to the ledger.
+func (p *page) checkContent() {
+	for _, link := range p.links {
+		p.number(link)
+	}
+	for _, mismatch := range figure.CheckHTML(p.body, p.ledger) {
+		p.fault("%s", mismatch)
+	}
+	for node := range p.body.Descendants() {
+		switch {
+		case node.Type != html.ElementNode:
+		case attribute(node, "data-claim") != "":
+			p.claim(node)
+		case hasClass(node, "prose", "subtitle") || node.Data == "h1" && hasClass(node.Parent, "title-block"):
+			p.untraced(node)
+		case hasClass(node, "listing"):
+			p.listing(node)
+		case attribute(node, "data-entry") != "" && within(node, "records"):
+			p.inputFile(node)
 		}
 	}
+	p.notices()
+	p.checkPassages()
 }
 
 // number holds a traced number's text to its value.
-func (in *inspection) number(name string, link *html.Node, key string, ledger *trace.Ledger) {
-	in.numbers++
-	entry, ok := ledger.Values[key]
+func (p *page) number(link *html.Node) {
+	key, shown := attribute(link, "data-key"), text(link)
+	entry, ok := p.ledger.Values[key]
 	if !ok {
-		in.fault(name, fmt.Sprintf("%s is shown as %s, but is not in the results", key, text(link)))
+		p.fault("%s is shown as %s, but is not in the results", key, shown)
 		return
 	}
 	format := entry.Format
 	if stated := attribute(link, "data-format"); stated != "" {
 		if err := format.UnmarshalText([]byte(stated)); err != nil {
-			in.fault(name, fmt.Sprintf("%s: %v", key, err))
+			p.fault("%s: %v", key, err)
 			return
 		}
 	}
-	if shown, want := text(link), format.Apply(entry.Value); !slices.Equal(strings.Fields(shown), strings.Fields(want)) {
-		in.fault(name, fmt.Sprintf("%s is shown as %s, but is %s", key, shown, want))
+	if want := format.Apply(entry.Value); shown != want && spaced(shown) != spaced(want) {
+		p.fault("%s is shown as %s, but is %s", key, shown, want)
 	}
 }
 
+func (p *page) claim(node *html.Node) {
+	key := attribute(node, "data-claim")
+	holds, err := quote.Holds(p.ledger, key)
+	if err != nil {
+		p.fault("%v", err)
+		return
+	}
+	mark := ""
+	if node.LastChild != nil {
+		mark = text(node.LastChild)
+	}
+	if holds == hasClass(node, "claim-false") || holds != (mark == "✓") {
+		p.fault("the claim %s is %t, but “%s” is not marked so", key, holds, strings.TrimSuffix(text(node), mark))
+	}
+}
+
+// notices checks that the page admits to changed parameters and to recorded results.
+func (p *page) notices() {
+	notice := func(kind string) *html.Node {
+		return first(p.body, func(n *html.Node) bool { return attribute(n, "data-notice") == kind })
+	}
+	if !p.ledger.Recomputed && notice("recorded") == nil {
+		p.fault("it does not say that its results were not recomputed")
+	}
+	for _, key := range p.changed {
+		entry, banner := p.ledger.Values[key], notice("changed")
+		if was := entry.Format.Apply(*entry.Default); banner == nil || !mentions(banner, key, was, entry.Text()) {
+			p.fault("it does not say that %s was changed from %s to %s", key, was, entry.Text())
+		}
+	}
+}
+
+// inputFile checks a file's record on the Inputs page.
+func (p *page) inputFile(link *html.Node) {
+	key := attribute(link, "data-entry")
+	entry := p.ledger.Values[key]
+	if entry == nil || entry.File == nil {
+		p.fault("%s is not among the files of the results", key)
+		return
+	}
+	facts := []string{entry.File.SHA256, entry.File.URL, entry.File.Note}
+	if entry.File.Rows > 0 {
+		facts = append(facts, count(entry.File.Rows))
+	}
+	for _, fact := range facts {
+		if fact != "" && !mentions(link.Parent, fact) {
+			p.fault("the record of %s does not give %s", key, fact)
+		}
+	}
+}
+
+// mentions reports whether the phrases stand in an element in order, as whole words.
+func mentions(node *html.Node, phrases ...string) bool {
+	words := func(text string) string {
+		fields := strings.Fields(text)
+		for i, field := range fields {
+			fields[i] = strings.TrimRight(field, ".;,")
+		}
+		return " " + strings.Join(fields, " ") + " "
+	}
+	rest := words(textWithout(node, " ", isScript))
+	for _, phrase := range phrases {
+		_, after, found := strings.Cut(rest, words(phrase))
+		if !found {
+			return false
+		}
+		rest = " " + after
+	}
+	return true
+}
+
+func isScript(node *html.Node) bool { return node.Data == "script" }
+
 // untraced finds a number whose link was removed, by holding the built text to
 // the rule that the manuscript had to meet.
-func (in *inspection) untraced(name string, prose *html.Node) {
+func (p *page) untraced(prose *html.Node) {
 	var block strings.Builder
 	flush := func() {
 		for _, typed := range manuscript.TypedNumbers(block.String(), nil) {
-			in.fault(name, fmt.Sprintf("%s stands in the text with no key", typed.Text))
+			p.fault("%s stands in the text with no key", typed.Text)
 		}
 		block.Reset()
 	}
@@ -104,7 +213,7 @@ func (in *inspection) untraced(name string, prose *html.Node) {
 			}
 			return
 		}
-		inline := slices.Contains([]string{"a", "span", "em", "strong", "del", "sub", "sup"}, node.Data)
+		inline := isInline(node)
 		if !inline {
 			flush()
 		}
@@ -122,32 +231,4 @@ func (in *inspection) untraced(name string, prose *html.Node) {
 func isOpaque(node *html.Node) bool {
 	return node.Data == "code" || node.Data == "pre" || attribute(node, "data-key") != "" ||
 		hasClass(node, "literal", "level", "math", "equation-number", "citation", "xref", "claim-mark", "footnote-ref", "label", "references")
-}
-
-func attribute(node *html.Node, name string) string {
-	for _, a := range node.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func hasClass(node *html.Node, names ...string) bool {
-	for class := range strings.FieldsSeq(attribute(node, "class")) {
-		if slices.Contains(names, class) {
-			return true
-		}
-	}
-	return false
-}
-
-func text(node *html.Node) string {
-	var b strings.Builder
-	for n := range node.Descendants() {
-		if n.Type == html.TextNode {
-			b.WriteString(n.Data)
-		}
-	}
-	return b.String()
 }

@@ -1,12 +1,12 @@
 package check
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
@@ -17,6 +17,15 @@ import (
 // and downloads to its results. Data or source files that differ are named, but
 // are no fault as long as the values agree.
 func Verify(s *Site, fresh *trace.Ledger) *Report {
+	// The manifest's checksums are taken beside the rest.
+	var edited, unhashed []string
+	var hashing sync.WaitGroup
+	if s.folder != nil {
+		hashing.Go(func() { edited, unhashed = checkManifest(s.folder) })
+	}
+	shown := inspect(s)
+	hashing.Wait()
+
 	r := &Report{}
 	sources := trace.ChangedSources(s.Ledger.Sources, fresh.Sources)
 	sameCode := len(sources) == 0
@@ -35,16 +44,16 @@ func Verify(s *Site, fresh *trace.Ledger) *Report {
 	r.note("Data files that are not the site's (its checksum → ours)", files)
 	r.note("Source files that are not the site's", sources)
 	r.fault("Values that differ", values)
+	unchecked := shown.unchecked
 	if sameCode && len(files) == 0 {
 		r.fault("Entries whose label, format or provenance differs", changedProvenance(s.Ledger, fresh))
+	} else {
+		r.fault("Data files that are wrongly described", misdescribedFiles(s.Ledger, fresh))
+		unchecked = append(unchecked, "labels, formats and provenance, since the source or the data are not the site's")
 	}
-
-	var shown inspection
-	shown.site(s, "")
-	r.fault("Numbers shown that are not the site's own results", shown.faults)
-	if s.folder != nil {
-		r.checkManifest(s.folder)
-	}
+	r.fault("What the site shows that its own results do not bear out", shown.faults)
+	r.fault("Files changed or removed since the build", edited)
+	r.note("Not checked", append(unchecked, unhashed...))
 
 	r.summary = "The site does not verify."
 	if !r.Differs {
@@ -53,8 +62,16 @@ func Verify(s *Site, fresh *trace.Ledger) *Report {
 			r.summary += fmt.Sprintf(", and so do the %s numbers on its pages", count(shown.numbers))
 		}
 		r.summary += "."
+		for _, key := range changedParameters(s.Ledger) {
+			e := s.Ledger.Values[key]
+			r.summary += fmt.Sprintf("\nIt is a what-if: %s was changed from %s to %s.", key, e.Format.Apply(*e.Default), e.Text())
+		}
 	}
 	return r
+}
+
+func changedParameters(ledger *trace.Ledger) []string {
+	return slices.Sorted(maps.Keys(ledger.Overrides()))
 }
 
 func changedProvenance(published, fresh *trace.Ledger) []string {
@@ -62,7 +79,7 @@ func changedProvenance(published, fresh *trace.Ledger) []string {
 	for _, key := range published.Keys() {
 		a, b := published.Values[key], fresh.Values[key]
 		if b != nil && (a.Label != b.Label || a.Kind != b.Kind || a.Method != b.Method || a.Source != b.Source ||
-			!slices.Equal(a.Inputs, b.Inputs) || (a.File == nil) != (b.File == nil) || a.File != nil && *a.File != *b.File) {
+			!slices.Equal(a.Inputs, b.Inputs) || !equal(a.File, b.File) || !equal(a.Default, b.Default)) {
 			keys = append(keys, key)
 		}
 	}
@@ -74,72 +91,31 @@ func changedProvenance(published, fresh *trace.Ledger) []string {
 	return keys
 }
 
-// checkManifest catches edits to what no ledger can vouch for: words, scripts
-// and exports. results.json has been compared in full, with a tolerance.
-func (r *Report) checkManifest(folder fs.FS) {
+func equal[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
+
+// misdescribedFiles checks what no change of code can alter: the size of a file
+// that we have too.
+func misdescribedFiles(published, fresh *trace.Ledger) []string {
+	var keys []string
+	for _, key := range published.Keys() {
+		a, b := published.Values[key], fresh.Values[key]
+		if b != nil && b.File != nil && a.Value == b.Value &&
+			(a.File == nil || a.File.SHA256 != b.File.SHA256 || a.File.Rows != b.File.Rows || a.File.Bytes != b.File.Bytes) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// checkManifest catches edits to what no ledger can vouch for, such as scripts
+// and style sheets. results.json is compared in full, with a tolerance.
+func checkManifest(folder fs.FS) (changed, unchecked []string) {
 	changed, err := output.Changed(folder)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		r.note("Not checked", []string{"the folder has lost its manifest, so edits to words and scripts would not show"})
+		return nil, []string{"scripts, style sheets and images, since the folder has lost its manifest"}
 	case err != nil:
-		r.fault("The manifest cannot be read", []string{err.Error()})
-	default:
-		r.fault("Files changed or removed since the build", slices.DeleteFunc(changed, func(name string) bool { return name == site.ResultsFile }))
+		return []string{"the manifest cannot be read: " + err.Error()}, nil
 	}
-}
-
-// site inspects all that a reader of s can see. Within names the file that
-// holds s, if it is inside another site.
-func (in *inspection) site(s *Site, within string) {
-	in.results(within+site.ResultsFile, s.results, s.Ledger)
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		switch data := s.files[name]; {
-		case name == site.OfflineFile:
-			copied, err := openOffline(data)
-			if in.sameResults(name, s, copied, err) {
-				in.site(copied, name+": ")
-			}
-		case name == site.ResultsScript:
-			results, err := site.Unpack(data)
-			var copied *Site
-			if err == nil {
-				copied, err = fromFiles(map[string][]byte{site.ResultsFile: results})
-			}
-			if in.sameResults(name, s, copied, err) {
-				in.results(name, results, copied.Ledger)
-			}
-		case isPage(name):
-			in.page(within+name, data, s.Ledger)
-		case isDownload(name):
-			in.download(within+name, data, s.Ledger)
-		}
-	}
-}
-
-// sameResults checks a copy of the results, and reports whether it was readable.
-func (in *inspection) sameResults(name string, s, copied *Site, err error) bool {
-	if err != nil {
-		in.fault(name, err.Error())
-		return false
-	}
-	for _, c := range trace.Compare(s.Ledger, copied.Ledger) {
-		in.fault(name, fmt.Sprintf("its copy of %s is %s, where results.json has %s", c.Key, unrounded(c.New), unrounded(c.Old)))
-	}
-	return true
-}
-
-// results checks the printed text that stands beside each value, which the
-// panel and the search show.
-func (in *inspection) results(name string, data []byte, ledger *trace.Ledger) {
-	var file struct {
-		Values map[string]struct{ Text *string }
-	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		in.fault(name, err.Error())
-	}
-	for _, key := range ledger.Keys() {
-		if text, want := file.Values[key].Text, ledger.Values[key].Text(); text != nil && *text != want {
-			in.fault(name, fmt.Sprintf("%s is printed as %s, but its value prints as %s", key, *text, want))
-		}
-	}
+	return slices.DeleteFunc(changed, func(name string) bool { return name == site.ResultsFile }), nil
 }

@@ -1,0 +1,107 @@
+package check
+
+import (
+	"crypto/sha256"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+func attribute(node *html.Node, name string) string {
+	for _, a := range node.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func hasClass(node *html.Node, names ...string) bool {
+	for class := range strings.FieldsSeq(attribute(node, "class")) {
+		if slices.Contains(names, class) {
+			return true
+		}
+	}
+	return false
+}
+
+// first returns the first node under root that matches, or nil.
+func first(root *html.Node, match func(*html.Node) bool) *html.Node {
+	for node := range root.Descendants() {
+		if node.Type == html.ElementNode && match(node) {
+			return node
+		}
+	}
+	return nil
+}
+
+// within reports whether a node lies in an element with one of the classes.
+func within(node *html.Node, classes ...string) bool {
+	for ancestor := range node.Ancestors() {
+		if hasClass(ancestor, classes...) {
+			return true
+		}
+	}
+	return false
+}
+
+func text(node *html.Node) string {
+	return textWithout(node, "", func(*html.Node) bool { return false })
+}
+
+// textWithout returns the text under a node, but for the elements to skip. Gap
+// stands between blocks.
+func textWithout(root *html.Node, gap string, skip func(*html.Node) bool) string {
+	var b strings.Builder
+	var walk func(*html.Node)
+	walk = func(node *html.Node) {
+		for child := range node.ChildNodes() {
+			switch {
+			case child.Type == html.TextNode:
+				b.WriteString(child.Data)
+			case skip(child):
+			case isInline(child):
+				walk(child)
+			default:
+				b.WriteString(gap)
+				walk(child)
+				b.WriteString(gap)
+			}
+		}
+	}
+	walk(root)
+	return b.String()
+}
+
+func isInline(node *html.Node) bool {
+	return slices.Contains([]string{"a", "span", "em", "strong", "del", "sub", "sup", "code"}, node.Data)
+}
+
+// spaced makes every run of white space one space.
+func spaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+var numeral = regexp.MustCompile(`−?[0-9]+(?:[.,][0-9]+)*`)
+
+// numerals returns the numbers of a text, as printed.
+func numerals(text string) []string { return numeral.FindAllString(text, -1) }
+
+// fingerprint digests all of a page but the ids and addresses, which
+// offline.html rewrites.
+func fingerprint(page *html.Node) [sha256.Size]byte {
+	var b []byte
+	for node := range page.Descendants() {
+		if data := strings.TrimSpace(node.Data); data != "" {
+			b = append(append(b, data...), 0, byte(node.Type))
+		}
+		for _, a := range node.Attr {
+			switch a.Key {
+			case "id", "href", "src", "download", "for", "headers", "popovertarget", "aria-labelledby", "aria-describedby", "aria-controls":
+			default:
+				b = append(append(append(append(b, a.Key...), '='), a.Val...), 0)
+			}
+		}
+	}
+	return sha256.Sum256(b)
+}
