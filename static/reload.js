@@ -72,14 +72,20 @@
   // comparing the page as it was served with the page as it is served now.
   // Whatever cannot be patched with certainty throws, and the page reloads.
   let version = script.dataset.version;
-  let served = fetchPage(version).catch(() => null);
+  let served = fetchPage().catch(() => "");
 
   async function refresh(status) {
     if (status.version === version) return;
     require(status.previous === version);
-    const [before, after] = await Promise.all([served, fetchPage(status.version)]);
+    const texts = await Promise.all([served, fetchPage()]);
+    const [before, after] = withoutCommonFigures(texts).map((text, i) => parse(text, [version, status.version][i]));
+    const ids = unnumber(after);
+    [before, document].forEach(unnumber);
     patch(before.documentElement, after.documentElement, document.documentElement);
-    [version, served] = [status.version, after];
+    const blanks = document.querySelectorAll('[id="p-"]');
+    require(blanks.length === ids.length);
+    blanks.forEach((paragraph, i) => (paragraph.id = ids[i]));
+    [version, served] = [status.version, texts[1]];
 
     const loaded = performance.getEntriesByType("resource").map((entry) => decodeURIComponent(new URL(entry.name).pathname));
     // A script that can take in a new copy of a file says so by cancelling this event.
@@ -92,17 +98,38 @@
     if (!condition) throw new Error("the page must reload");
   }
 
-  async function fetchPage(expected) {
-    const response = await fetch(location.href);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  async function fetchPage() {
+    return (await fetch(location.href)).text();
+  }
+
+  // Tables and figures are most of a page, so those that both versions hold are not parsed.
+  function withoutCommonFigures(texts) {
+    const [was, next] = texts.map((text) => text.split(/(<figure\b.*?<\/figure>)/s));
+    const common = was.filter((part) => part.startsWith("<figure") && next.includes(part));
+    const stub = (part, i = common.indexOf(part)) => (i < 0 ? part : `<figure data-common="${i}"></figure>`);
+    return [was, next].map((parts) => parts.map((part) => stub(part)).join(""));
+  }
+
+  function parse(text, expected) {
+    const page = new DOMParser().parseFromString(text, "text/html");
     const ours = page.querySelector(`script[src="${script.getAttribute("src")}"]`);
     require(ours.dataset.version === expected);
     delete ours.dataset.version;
     return page;
   }
 
+  // A new paragraph renumbers all that follow, which would make them all differ.
+  // So the numbers come off for the comparison. This returns the ids as they were.
+  function unnumber(page) {
+    return [...page.querySelectorAll('[id^="p-"]')].filter(({ id }) => /^p-\d+$/.test(id)).map((paragraph) => {
+      const { id } = paragraph;
+      paragraph.id = "p-";
+      return id;
+    });
+  }
+
   // Nodes that no script is expected to draw, typeset or run.
-  const plain = "p, em, strong, del, code, a, br, sub, sup, ul, ol, li, blockquote, hr, meta[name], meta[property]";
+  const plain = "p, span:not(.math), em, strong, del, code, a, br, sub, sup, ul, ol, li, blockquote, hr, meta[name], meta[property]";
   const isProse = (node) => !(node instanceof Element) || (node.matches(plain) && [...node.childNodes].every(isProse));
 
   // Makes in live the change that turns before into after.

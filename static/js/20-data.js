@@ -43,7 +43,14 @@
 
   const open = async (name, attached) => {
     if (dp.offline) return dp.attachment(attached);
-    await run(`${root}data/${name}.js?v=${version}`);
+    const address = `${root}data/${name}.js?v=${version}`;
+    // The version is that of the results. Prose changes without it, so the server is asked each time.
+    if (name === "passages" && /^https?:$/.test(location.protocol)) {
+      const response = await fetch(address, { cache: "no-cache" });
+      if (!response.ok) throw new Error(`${address} could not be loaded.`);
+      return inflate((await response.text()).split('"')[3]);
+    }
+    await run(address);
     const packed = received.get(name);
     received.delete(name);
     return inflate(packed);

@@ -105,7 +105,7 @@
     const passages = findPassages(data, terms), functions = findFunctions(data, terms);
     const named = [group("Text", passages, p => dp.passageRow(p, highlighted(p, terms)), 5), group("Keys", keys, valueRow, 5)];
     if (keys[0] === query) named.reverse();
-    const groups = [group("Values that print as " + query, numbers, valueRow, 8), ...named, group("Code", functions, functionRow, 4)];
+    const groups = [group("Values that round to " + query, numbers, valueRow, 8), ...named, group("Code", functions, functionRow, 4)];
     const total = numbers.length + keys.length + passages.length + functions.length;
     status.textContent = total ? dp.count(total, "result") : "Nothing found.";
     results.replaceChildren(...groups.filter(Boolean));

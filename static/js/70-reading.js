@@ -17,6 +17,9 @@
       const displayMode = formula.classList.contains("display");
       temml.render(formula.textContent, formula, { displayMode, annotate: true, throwOnError: false, wrap: "tex" });
     }
+    for (const name of page.querySelectorAll(".math mi")) {
+      if (/^[a-z]+$/i.test(name.textContent)) name.classList.add(name.textContent.length > 1 || name.hasAttribute("mathvariant") ? "upright" : "slanted");
+    }
     const displays = [...page.querySelectorAll(".math.display > math")];
     const widths = displays.map(math => math.getBoundingClientRect().width / parseFloat(getComputedStyle(math.parentElement).fontSize));
     displays.forEach((math, i) => math.style.setProperty("--ems", widths[i] || 1));
