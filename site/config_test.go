@@ -34,3 +34,12 @@ func TestEveryBibliographyIsRead(t *testing.T) {
 		mustHold(t, result, "index.html", "On apples", "On pears")
 	}
 }
+
+func TestAccentsMayBeComposedOrNot(t *testing.T) {
+	for typed, stored := range map[string]string{"\u00c9": "E\u0301", "E\u0301": "\u00c9"} {
+		result := render(t, newSite(t, ledger(), code), content("index.md", home("[Data]("+typed+".csv) [@"+typed+"a]"),
+			stored+".csv", "a,b", "references.json", `[{"id": "`+stored+`a", "author": [{"family": "Roy", "given": "`+stored+`lise"}]}]`))
+		mustHold(t, result, typed+".csv", "a,b")
+		mustHold(t, result, "index.html", "Roy \u00c9.")
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/manuscript"
 )
@@ -52,11 +54,16 @@ func (r *render) checkAnchor(to *page, fragment string) error {
 func (r *render) copyLinked(link manuscript.Link, pages map[string]*page) error {
 	_, generated := r.files[link.Path]
 	generated = generated || link.Path == OfflineFile || pages[link.Path] != nil
-	switch own := slices.Contains(r.content, link.Path); {
+	// A Mac may store an accent in a name apart from its letter, unlike a keyboard.
+	i := slices.Index(r.content, link.Path)
+	if i < 0 {
+		i = slices.IndexFunc(r.content, func(file string) bool { return norm.NFC.String(file) == norm.NFC.String(link.Path) })
+	}
+	switch own := i >= 0; {
 	case own && generated:
 		return fmt.Errorf("driftpress writes its own %s; rename yours", link.Path)
 	case own:
-		data, err := fs.ReadFile(r.Content, link.Path)
+		data, err := fs.ReadFile(r.Content, r.content[i])
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fmt.Errorf("%s cannot be read: %w", link.Path, inner.Err)
 		}

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/problem"
 	"github.com/driftpress/driftpress/site/yamltree"
@@ -62,6 +64,7 @@ type person struct {
 }
 
 // cslText is a string or a number, without the tags that Zotero puts in titles.
+// Its accents are composed, so that an initial keeps its own.
 type cslText string
 
 var cslTag = regexp.MustCompile(`</?(?:i|b|em|sub|sup|sc|span)(?: [^<>]*)?>`)
@@ -73,7 +76,7 @@ func (t *cslText) UnmarshalJSON(data []byte) error {
 	} else if err := json.Unmarshal(data, &s); err != nil {
 		return err
 	}
-	*t = cslText(strings.Join(strings.Fields(cslTag.ReplaceAllString(s, "")), " "))
+	*t = cslText(strings.Join(strings.Fields(cslTag.ReplaceAllString(norm.NFC.String(s), "")), " "))
 	return nil
 }
 
@@ -230,7 +233,7 @@ func (b *Bibliography) find(key string) (*work, error) {
 	if b == nil || len(b.works) == 0 {
 		return nil, fmt.Errorf(`unknown citation %q: the site has no bibliography (for a plain at sign, write \@)`, key)
 	}
-	if w := b.works[key]; w != nil {
+	if w := b.works[norm.NFC.String(key)]; w != nil {
 		return w, nil
 	}
 	unknown := trace.Unknown("citation", key, slices.Collect(maps.Keys(b.works)))

@@ -29,7 +29,7 @@ type citationItem struct {
 
 // A key may hold punctuation, but only between letters, digits or {variables}.
 // Zotero gives a work with no key of its own an address for an id.
-const keyPattern = `@((?:[\pL\pN_]|\{[\w-]+\})(?:(?:://|[:.#$%&+?~/-])?(?:[\pL\pN_]|\{[\w-]+\}))*)`
+const keyPattern = `@((?:[\pL\pN_]|\{[\w-]+\})(?:(?:://|[:.#$%&+?~/-])?(?:[\pL\pM\pN_]|\{[\w-]+\}))*)`
 
 var (
 	narrativePattern = regexp.MustCompile(`^` + keyPattern)

@@ -7,6 +7,7 @@ package yamltree
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +20,9 @@ import (
 
 // maxAliased bounds what aliases add, since they can make a short text a huge tree.
 const maxAliased = 20_000
+
+// noBreakSpace finds one that stands where YAML needs a plain space.
+var noBreakSpace = regexp.MustCompile(`(?m)^(?: *-|(?: *- +| *)[a-z-]+:|)\x{a0}`)
 
 // A Kind is a sort of node.
 type Kind int
@@ -101,6 +105,10 @@ func (r Reader) Parse(file string, start int) *Node {
 	b := &builder{Reader: r, file: file, lines: []int{start}, anchors: map[string]*Node{}}
 	for line := range strings.Lines(file[start:]) {
 		b.lines = append(b.lines, b.lines[len(b.lines)-1]+len(line))
+	}
+	if at := noBreakSpace.FindStringIndex(file[start:]); at != nil {
+		r.Fail(start+at[1]-len("\u00a0"), "this is a no-break space, as text from a web page may hold; type a plain one")
+		return nil
 	}
 	parsed, err := parser.ParseBytes([]byte(file[start:]), 0)
 	if err != nil {

@@ -80,6 +80,7 @@ func TestFaults(t *testing.T) {
 	for source, want := range map[string]string{
 		"a:\n\t- b\n":       "3: invalid YAML: indent with spaces",
 		"a: 1\na: 2\n":      "5: invalid YAML: this field is given twice",
+		"a:\u00a0b\n":       "2: this is a no-break space",
 		"a: b: c\n":         "3: invalid YAML",
 		"a: *b\n":           "3: no anchor",
 		"a: !b c\n":         "3: text that starts with !",
