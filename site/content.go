@@ -27,7 +27,7 @@ type document struct {
 var layoutIDs = []string{"site-content", "site-menu", "abstract", "cite-this"}
 
 // listContent finds the files of this site. Dot-files, Go files and folders
-// that hold another site are no part of it.
+// that hold another site, as content or as built, are no part of it.
 func (r *render) listContent() {
 	_ = fs.WalkDir(r.Content, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
@@ -35,7 +35,7 @@ func (r *render) listContent() {
 			r.unreadable(r.named(file), err)
 		case file == ".":
 		case entry.IsDir():
-			if _, err := fs.Stat(r.Content, path.Join(file, configFile)); err == nil || isHidden(file) {
+			if isHidden(file) || r.holds(file, configFile) || r.holds(file, ResultsScript) {
 				return fs.SkipDir
 			}
 		case !isHidden(file):
@@ -43,6 +43,11 @@ func (r *render) listContent() {
 		}
 		return nil
 	})
+}
+
+func (r *render) holds(folder, file string) bool {
+	_, err := fs.Stat(r.Content, path.Join(folder, file))
+	return err == nil
 }
 
 func isHidden(file string) bool {

@@ -1,8 +1,12 @@
 package site_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/driftpress/driftpress/site"
 )
 
 func TestConfigFaultsPointAtTheirField(t *testing.T) {
@@ -41,5 +45,18 @@ func TestAccentsMayBeComposedOrNot(t *testing.T) {
 			stored+".csv", "a,b", "references.json", `[{"id": "`+stored+`a", "author": [{"family": "Roy", "given": "`+stored+`lise"}]}]`))
 		mustHold(t, result, typed+".csv", "a,b")
 		mustHold(t, result, "index.html", "Roy \u00c9.")
+	}
+}
+
+func TestOutputMayLieWithinTheContent(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, content().Content); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		result, err := site.Build(filepath.Join(dir, "public"), ledger(), code, site.Options{Content: os.DirFS(dir)})
+		if err != nil || result.Pages != 2 {
+			t.Fatalf("the build must not read its last output as manuscripts: %v", err)
+		}
 	}
 }
