@@ -13,6 +13,7 @@ type cycle struct {
 	predictions trace.Node[stats.Rows]   // in order of participant number
 	rows, test  evaluate.Rows            // the whole cycle, and its test partition
 	groups      map[string]evaluate.Rows // by subgroup; undefined where too small
+	design      trace.Node[stats.Design]
 	shifts      shiftsByGroup
 }
 

@@ -32,7 +32,6 @@ func (s *study) summarise() {
 	f.narrow = trace.Constant(f.Value("meaning.narrow", "Widest range of AUC that we call stable", twoPlace), 0.05)
 	f.strong = trace.Constant(f.Value("meaning.strong", "Weakest correlation that we call close", twoPlace), 0.8)
 
-	s.weighLevel()
 	f.onDrift()
 	f.onPolicies()
 	f.onSubgroups()

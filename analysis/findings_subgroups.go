@@ -3,8 +3,6 @@ package analysis
 import (
 	"slices"
 
-	"github.com/driftpress/driftpress/analysis/nhanes"
-	"github.com/driftpress/driftpress/analysis/stats"
 	"github.com/driftpress/driftpress/analysis/trace"
 )
 
@@ -69,23 +67,6 @@ func (f findings) onSubgroups() {
 		exceeds, n("subgroup.white.prevalence.rise"), n("subgroup.mexican-american.prevalence.rise"))
 }
 
-// weighLevel asks whether the model predicts too few events in the population
-// too, or only among those whom the survey chose to examine.
-func (s *study) weighLevel() {
-	shift := trace.Metric{Name: "citl", Label: "Calibration-in-the-large", Format: trace.Signed(2),
-		Definition: "What must be added to the model's log odds for predicted events to equal observed events, each participant counted by their survey weight."}
-	trace.Each(s.cycles, func(_ int, c *cycle) {
-		trace.Try2(s.root.At(weighted).At(c.Level).Of(shift), populationShift, c.eligible, c.predictions)
-	})
-}
-
-// populationShift is calibration-in-the-large under the survey weights.
-func populationShift(people nhanes.Survey, predictions stats.Rows) (float64, error) {
-	predictions.Weight = surveyWeights(people)
-	shift, err := stats.CalibrationInTheLarge(stats.Rank(predictions))
-	return shift.Value, err
-}
-
 // onWeights covers what changes when participants stand for the population.
 func (f findings) onWeights() {
 	n, ece := f.Number, f.over("weighted.*.ece")
@@ -104,7 +85,8 @@ func (f findings) onWeights() {
 		exceeds, n("weighted.2021-2023.prevalence.lo"), n("weighted.2003-2004.prevalence.hi"))
 	trace.Derive2(f.Claim("weighted.ece-intervals-overlap", "One value lies within the interval of weighted ECE in every cycle"),
 		overlap, f.Series("weighted.*.ece.lo", f.all), f.Series("weighted.*.ece.hi", f.all))
-	trace.Derive1(f.Claim("weighted.began-over", "With weights, the model predicts too many events in the first two cycles"), allNegative, f.Series("weighted.*.citl", f.early))
+	trace.Derive2(f.Claim("weighted.level-may-be-right", "With weights, calibration-in-the-large is compatible with zero in every cycle from 2007-2008"),
+		allHoldZero, f.Series("weighted.*.citl.lo", f.later), f.Series("weighted.*.citl.hi", f.later))
 	trace.Derive1(f.Claim("weighted.shift-rose", "Weighted calibration-in-the-large is higher in 2017-2018 than in 2003-2004"), rose, f.over("weighted.*.citl"))
 	trace.Derive2(f.Claim("weighted.shift-smaller", "Weights lower calibration-in-the-large in every cycle"),
 		eachExceeds, f.Series("drift.*.citl", f.all), f.Series("weighted.*.citl", f.all))

@@ -50,7 +50,7 @@ func (s *study) trySplits(scope trace.Scope, holdout, splits trace.Node[int], no
 
 func (s *study) averageTrials(scope trace.Scope, trials trace.Node[[]trace.Part[[]stats.Trial]], noise trace.Node[float64]) trace.Node[[]byPolicy] {
 	outcomes := trace.Try3(scope.Step("outcomes", "Each policy's mean ECE across cycles, split by split"), meanOverCycles, trials, noise, s.Margin)
-	trace.Derive1(scope.Of(trace.Metric{Name: "mean", Label: "Mean", Fields: policyMetrics}), meanOverSplits, outcomes)
+	trace.Derive1(scope.Of(overSplits("mean", "Mean")), meanOverSplits, outcomes)
 	return outcomes
 }
 
@@ -112,14 +112,25 @@ func meanOverSplits(outcomes []byPolicy) byPolicy {
 	return eachPolicy(outcomes, func(errors []float64) float64 { return stat.Mean(errors, nil) })
 }
 
+// overSplits describes a summary, over splits, of each policy's error.
+func overSplits(name, summary string) trace.Metric {
+	metric := trace.Metric{Name: name}
+	for _, policy := range policyMetrics {
+		policy.Label = summary + " of " + policy.Label
+		policy.Definition = "For each random split, averaged over the cycles: " + policy.Definition
+		metric.Fields = append(metric.Fields, policy)
+	}
+	return metric
+}
+
 type policyPercentiles struct{ Lo, Q1, Median, Q3, Hi byPolicy }
 
 var percentilesMetric = trace.Metric{Fields: []trace.Metric{
-	{Name: "lo", Label: "2.5th percentile", Fields: policyMetrics},
-	{Name: "q1", Label: "Lower quartile", Fields: policyMetrics},
-	{Name: "median", Label: "Median", Fields: policyMetrics},
-	{Name: "q3", Label: "Upper quartile", Fields: policyMetrics},
-	{Name: "hi", Label: "97.5th percentile", Fields: policyMetrics},
+	overSplits("lo", "2.5th percentile"),
+	overSplits("q1", "Lower quartile"),
+	overSplits("median", "Median"),
+	overSplits("q3", "Upper quartile"),
+	overSplits("hi", "97.5th percentile"),
 }}
 
 // percentiles describes how each policy's error varies from split to split.

@@ -83,6 +83,7 @@ func (s *study) extend() {
 		s.splitWithinGroups,
 		s.updateFromPreviousCycle,
 		s.removeLevel,
+		s.weighLevel,
 		s.useSelfReport,
 		s.describeComposition,
 	)

@@ -7,18 +7,28 @@ import (
 	"github.com/driftpress/driftpress/analysis/trace"
 )
 
-var weighted = trace.Level{Key: "weighted", Label: "survey-weighted"}
+var (
+	weighted     = trace.Level{Key: "weighted", Label: "survey-weighted"}
+	surveyErrors = append([]trace.Metric{{Name: "se", Label: "jackknife standard error"}}, evaluate.Limits...)
+)
 
 // weighCycles evaluates the model for the population that each cycle stands
 // for, with errors that respect the survey's strata and clusters.
 func (s *study) weighCycles() {
-	errors := append([]trace.Metric{{Name: "se", Label: "jackknife standard error"}}, evaluate.Limits...)
 	trace.Each(s.cycles, func(_ int, c *cycle) {
 		scope := s.root.At(weighted).At(c.Level)
-		design := trace.Derive2(scope.Step("design", "Predictions with their survey design"), withDesign, c.eligible, c.predictions)
-		trace.Try1(scope.Of(evaluate.With(evaluate.Prevalence, errors...)), stats.JackknifePrevalence, design)
-		trace.Try1(scope.Of(evaluate.With(evaluate.AUC, errors...)), stats.JackknifeAUC, design)
-		trace.Try2(scope.Of(evaluate.With(evaluate.ECE, errors...)), stats.JackknifeECE, design, s.Bins)
+		c.design = trace.Derive2(scope.Step("design", "Predictions with their survey design"), withDesign, c.eligible, c.predictions)
+		trace.Try1(scope.Of(evaluate.With(evaluate.Prevalence, surveyErrors...)), stats.JackknifePrevalence, c.design)
+		trace.Try1(scope.Of(evaluate.With(evaluate.AUC, surveyErrors...)), stats.JackknifeAUC, c.design)
+		trace.Try2(scope.Of(evaluate.With(evaluate.ECE, surveyErrors...)), stats.JackknifeECE, c.design, s.Bins)
+	})
+}
+
+// weighLevel asks whether the model predicts too few events in the population
+// too, or only among those whom the survey chose to examine.
+func (s *study) weighLevel() {
+	trace.Each(s.cycles, func(_ int, c *cycle) {
+		trace.Try1(s.root.At(weighted).At(c.Level).Of(evaluate.With(evaluate.Shift, surveyErrors...)), stats.JackknifeShift, c.design)
 	})
 }
 

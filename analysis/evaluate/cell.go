@@ -31,7 +31,7 @@ func Performance(cell trace.Scope, rows Rows, set Settings) (trace.Node[float64]
 // It returns calibration-in-the-large and observed over expected.
 func Level(cell trace.Scope, rows Rows) (shift, ratio trace.Node[stats.Estimate]) {
 	trace.Try1(cell.Of(meanRisk), stats.MeanRisk, rows)
-	shift = trace.Try1(cell.Of(inTheLarge), stats.CalibrationInTheLarge, rows)
+	shift = trace.Try1(cell.Of(Shift), stats.CalibrationInTheLarge, rows)
 	ratio = trace.Try1(cell.Of(observedOverExpected), stats.ObservedOverExpected, rows)
 	return shift, ratio
 }

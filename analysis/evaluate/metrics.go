@@ -26,6 +26,8 @@ var (
 		Definition: "The chance that a person with the outcome has a higher predicted risk than a person without it, ties counting half."}
 	ECE = trace.Metric{Name: "ece", Label: "ECE", Format: trace.Fixed(3),
 		Definition: "Expected calibration error: the gap between observed and predicted risk within equal-width bins of risk, averaged over people."}
+	Shift = trace.Metric{Name: "citl", Label: "Calibration-in-the-large", Format: trace.Fixed(2), Fields: Limits,
+		Definition: "What must be added to the model's log odds for predicted events to equal observed events; above zero, the model predicts too few."}
 )
 
 var (
@@ -39,8 +41,6 @@ var (
 	}}
 	meanRisk = trace.Metric{Name: "mean-risk", Label: "Mean predicted risk", Format: trace.Percent(1),
 		Definition: "The prevalence that the model expects."}
-	inTheLarge = trace.Metric{Name: "citl", Label: "Calibration-in-the-large", Format: trace.Fixed(2), Fields: Limits,
-		Definition: "What must be added to the model's log odds for predicted events to equal observed events; above zero, the model predicts too few."}
 	observedOverExpected = trace.Metric{Name: "oe", Label: "Observed over expected", Format: trace.Fixed(2), Fields: Limits,
 		Definition: "Observed events divided by the sum of predicted risks."}
 	floor = trace.Metric{Name: "ece.floor", Label: "Noise floor of ECE", Format: trace.Fixed(3),

@@ -27,7 +27,7 @@ func JackknifePrevalence(d Design) (Estimate, error) {
 		return Estimate{}, err
 	}
 	events, weight := survey.weightByUnit()
-	return survey.jackknife(func(factor []float64) float64 {
+	return survey.jackknife(0, 1, func(factor []float64) float64 {
 		return floats.Dot(factor, events) / floats.Dot(factor, weight)
 	})
 }
@@ -44,7 +44,7 @@ func JackknifeECE(d Design, bins int) (Estimate, error) {
 	for i, p := range d.Rows.Risk {
 		gaps[binOf(p, bins)][survey.unitOf[i]] += weightAt(d.Rows.Weight, i) * (indicator(d.Rows.Event[i]) - p)
 	}
-	return survey.jackknife(func(factor []float64) float64 {
+	return survey.jackknife(0, 1, func(factor []float64) float64 {
 		sum := 0.0
 		for _, gap := range gaps {
 			sum += math.Abs(floats.Dot(factor, gap))
@@ -69,7 +69,7 @@ func JackknifeAUC(d Design) (Estimate, error) {
 		return Estimate{}, errAllEvents
 	}
 	concordant := survey.pairsByUnit()
-	return survey.jackknife(func(factor []float64) float64 {
+	return survey.jackknife(0, 1, func(factor []float64) float64 {
 		sum := 0.0
 		for unit, pairs := range concordant {
 			sum += factor[unit] * floats.Dot(factor, pairs)
@@ -78,15 +78,39 @@ func JackknifeAUC(d Design) (Estimate, error) {
 	})
 }
 
-// jackknife applies the stratified jackknife (JKn) to a statistic θ from 0 to
-// 1, given as a function of a factor on each PSU's weights. A replicate drops
-// one of a stratum's m PSUs, and scales up the rest by m/(m − 1). Then
+// JackknifeShift is the weighted calibration-in-the-large, refitted on every
+// replicate for its delete-one-PSU jackknife standard error and t interval.
+func JackknifeShift(d Design) (Estimate, error) {
+	survey, err := newSurvey(d)
+	if err != nil {
+		return Estimate{}, err
+	}
+	if _, err := CalibrationInTheLarge(Rank(d.Rows)); err != nil {
+		return Estimate{}, err
+	}
+	replicate := Rows{Risk: d.Rows.Risk, Event: d.Rows.Event, Weight: make([]float64, len(d.Rows.Risk))}
+	return survey.jackknife(math.Inf(-1), math.Inf(1), func(factor []float64) float64 {
+		for i, unit := range survey.unitOf {
+			replicate.Weight[i] = factor[unit] * weightAt(d.Rows.Weight, i)
+		}
+		if sum := total(replicate); sum.observed > 0 && sum.observed < sum.weight {
+			if shift, _, converged := fitShift(replicate, sum); converged {
+				return shift
+			}
+		}
+		return math.NaN()
+	})
+}
+
+// jackknife applies the stratified jackknife (JKn) to a statistic θ from least
+// to most, given as a function of a factor on each PSU's weights. A replicate
+// drops one of a stratum's m PSUs, and scales up the rest by m/(m − 1). Then
 //
 //	variance = Σ over replicates of (m − 1)/m · (θ replicate − θ)².
 //
-// The limits use Student's t on PSUs − strata degrees of freedom, and stop at
-// 0 and 1.
-func (s survey) jackknife(statistic func(factor []float64) float64) (Estimate, error) {
+// The limits use Student's t on PSUs − strata degrees of freedom, and stay in
+// θ's range.
+func (s survey) jackknife(least, most float64, statistic func(factor []float64) float64) (Estimate, error) {
 	factor := slices.Repeat([]float64{1}, s.units)
 	value, variance := statistic(factor), 0.0
 	if math.IsNaN(value) {
@@ -108,7 +132,7 @@ func (s survey) jackknife(statistic func(factor []float64) float64) (Estimate, e
 	}
 	se := math.Sqrt(variance)
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(s.units - len(s.strata))}.Quantile(0.975)
-	return Estimate{Value: value, SE: se, Lo: max(0, value-t*se), Hi: min(1, value+t*se)}, nil
+	return Estimate{Value: value, SE: se, Lo: max(least, value-t*se), Hi: min(most, value+t*se)}, nil
 }
 
 // survey is a design whose PSUs are numbered from 0 across all strata.

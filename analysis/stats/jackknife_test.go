@@ -58,6 +58,27 @@ func TestJackknifeMatchesReweightedReplicates(t *testing.T) {
 	})
 }
 
+func TestJackknifeShiftMatchesRefittedReplicates(t *testing.T) {
+	const student = 2.7764451052 // four strata of two PSUs
+	d := Design{Rows: drifted.draw(seeded(2), 800)}
+	d.Rows.Weight = nil
+	for i := range d.Rows.Risk {
+		d.Stratum, d.PSU, d.Rows.Weight = append(d.Stratum, i%4), append(d.PSU, i/4%2), append(d.Rows.Weight, float64(i%5))
+	}
+	value, se := plainJackknife(d, map[int]int{0: 2, 1: 2, 2: 2, 3: 2}, func(r Rows) float64 {
+		return must(CalibrationInTheLarge(Rank(r))).Value
+	})
+	got := must(JackknifeShift(d))
+	near(t, "shift", got.Value, value, 1e-9)
+	near(t, "SE", got.SE, se, 1e-9)
+	near(t, "lower limit", got.Lo, value-student*se, 1e-8)
+
+	clear(d.Rows.Event)
+	if _, err := JackknifeShift(d); !isUndefined(err) {
+		t.Errorf("with no events: %v", err)
+	}
+}
+
 func TestJackknifeRefusesABadDesign(t *testing.T) {
 	rows := drifted.draw(seeded(1), 4)
 	for want, d := range map[string]Design{

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"go/doc"
 	"io/fs"
 	"path"
 	"strings"
@@ -65,19 +66,26 @@ func (c Code) locate(function, file string, line int) (Position, bool) {
 	return Position{name, line}, true
 }
 
-// declaration moves a position within a function up to its func line. The
-// runtime gives either that line or the first statement, as the compiler chooses.
-func (c Code) declaration(at Position) Position {
+// declaration moves a position within a function up to its func line, and
+// returns the first sentence of the comment above that. The runtime gives either
+// that line or the first statement, as the compiler chooses.
+func (c Code) declaration(at Position) (Position, string) {
+	var comment, documented []byte
 	line, found := 0, at.Line
 	for text := range bytes.Lines(c.Files[at.File]) {
 		if line++; line > at.Line {
 			break
 		}
 		if bytes.HasPrefix(text, []byte("func ")) {
-			found = line
+			found, documented = line, comment
+		}
+		if rest, ok := bytes.CutPrefix(text, []byte("//")); ok {
+			comment = append(comment, rest...)
+		} else {
+			comment = nil
 		}
 	}
-	return Position{at.File, found}
+	return Position{at.File, found}, new(doc.Package).Synopsis(string(documented))
 }
 
 // splitFunction splits a runtime name such as "example.com/a/b.T.M" into its

@@ -104,7 +104,7 @@ func scalar(v reflect.Value) (Value, bool) {
 // entry completes e with what the slot knows.
 func (s Slot) entry(e Entry) *Entry {
 	e.Label = join(s.metric.Label, ", ", s.scope.context)
-	e.Definition, e.Format = s.metric.Definition, s.metric.Format
+	e.Definition, e.Format = cmp.Or(s.metric.Definition, e.Definition), s.metric.Format
 	return &e
 }
 

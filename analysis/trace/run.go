@@ -15,7 +15,7 @@ type Run struct {
 	overrides map[string]string
 
 	callers   sync.Map // program counter → Position
-	functions sync.Map // entry point → Function
+	functions sync.Map // entry point → Method
 
 	mu         sync.Mutex
 	ledger     *Ledger

@@ -101,6 +101,9 @@ func TestEntriesKnowTheirLineFunctionAndInputs(t *testing.T) {
 			t.Errorf("%s was computed by %v", key, f)
 		}
 	}
+	if got := ledger.Values["drift.2017.inlined"].Definition; got != "opensWithCall starts with a call that the compiler inlines." {
+		t.Errorf("definition = %q", got)
+	}
 	if got := ledger.Ancestors("drift.2017.inlined"); len(got) != 4 || !got["param.a"] {
 		t.Errorf("ancestors = %v", got)
 	}

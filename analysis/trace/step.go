@@ -16,7 +16,7 @@ func step[T any](slot Slot, fn uintptr, compute func() (T, error), inputs ...lin
 	run := slot.scope.run
 	node := Node[T]{link: merge(inputs...)}
 	origin := Entry{Source: run.caller(2), Inputs: distinct(node.keys)}
-	origin.Function = run.function(fn, origin.Source)
+	origin.Method = run.function(fn, origin.Source)
 
 	if node.state == defined {
 		value, err := compute()
@@ -47,9 +47,9 @@ func Load[A, T any](slot Slot, read func(A) (T, File, error), where A) Node[T] {
 		run.fail(err)
 		return Node[T]{}
 	}
-	e := slot.entry(Entry{Kind: KindFile, Value: Text(file.SHA256), Source: run.caller(1), File: &file})
-	e.Function = run.function(entryPoint(read), e.Source)
-	return Node[T]{value, slot.add(e)}
+	e := Entry{Kind: KindFile, Value: Text(file.SHA256), Source: run.caller(1), File: &file}
+	e.Function = run.function(entryPoint(read), e.Source).Function
+	return Node[T]{value, slot.add(slot.entry(e))}
 }
 
 // Constant records a value that the source code states. It is for what is
@@ -81,9 +81,10 @@ func entryPoint[F any](fn F) uintptr { return reflect.ValueOf(fn).Pointer() }
 var capturing = regexp.MustCompile(`\.func\d+(\.\d+)*$|-fm$`)
 
 // function describes the function that starts at pc, which the given line uses.
-func (r *Run) function(pc uintptr, use Position) Function {
+// Its comment serves as a definition where the metric gives none.
+func (r *Run) function(pc uintptr, use Position) Method {
 	if f, ok := r.functions.Load(pc); ok {
-		return f.(Function)
+		return f.(Method)
 	}
 	// A function may open with another that is inlined: it is the last frame.
 	frames := runtime.CallersFrames([]uintptr{pc + 1, 0})
@@ -92,12 +93,12 @@ func (r *Run) function(pc uintptr, use Position) Function {
 		frame, more = frames.Next()
 	}
 	pkg, name := splitFunction(frame.Function)
-	f := Function{Name: path.Base(pkg) + "." + name}
+	f := Method{Function: Function{Name: path.Base(pkg) + "." + name}}
 	if capturing.MatchString(frame.Function) {
 		r.fail(fmt.Errorf("%s:%d: a step must be a declared function, since a closure or method value can read inputs that the ledger does not see",
 			use.File, use.Line))
 	} else if at, ok := r.code.locate(frame.Function, frame.File, frame.Line); ok {
-		f.Source = r.code.declaration(at)
+		f.Function.Source, f.Definition = r.code.declaration(at)
 	}
 	r.functions.Store(pc, f)
 	return f
