@@ -20,11 +20,9 @@ func readWorkbook(src *source, s *scan) error {
 	if err != nil {
 		return err
 	}
-	// Raw values escape the rounding of a cell's format. Equal size limits keep
-	// the sheets, and so the patients' rows, out of temporary files.
-	book, err := excelize.OpenReader(data, excelize.Options{RawCellValue: true, UnzipSizeLimit: maxHeldBytes, UnzipXMLSizeLimit: maxHeldBytes})
+	book, err := openWorkbook(data)
 	if err != nil {
-		return fmt.Errorf("the file is not an xlsx workbook of at most %d GiB unpacked (%w); unzip it if it is an archive, or save it as CSV", maxHeldBytes>>30, err)
+		return err
 	}
 	defer book.Close()
 	if s.origin.IsZero() {
@@ -79,7 +77,10 @@ type sheet struct {
 
 func (s *sheet) next() bool {
 	if !s.rows.Next() {
-		s.err = s.rows.Error()
+		// The first end may be that of the rows, with the rest of the sheet to come.
+		if s.err = errSheetCut; !s.rows.Next() && errors.Is(s.rows.Error(), excelize.ErrMaxRows) {
+			s.err = nil
+		}
 		return false
 	}
 	s.line++
