@@ -35,6 +35,7 @@ type standingReport struct {
 	Flags, HiddenFlags          int
 	Measured, Hidden, Shortfall bool
 	Evaluated, Charted, Gone    bool
+	Approximate, AnyApproximate bool
 }
 
 var standingMetric = trace.Metric{Fields: append([]trace.Metric{
@@ -48,6 +49,8 @@ var standingMetric = trace.Metric{Fields: append([]trace.Metric{
 	{Name: "shortfall", Label: "A latest period has too few of an outcome that the model expected"},
 	{Name: "evaluated", Label: "Some period, however old, is large enough to evaluate"},
 	{Name: "charted", Label: "Several periods are large enough to evaluate"},
+	{Name: "approximate", Label: "The current estimates are approximate, to protect a small count"},
+	{Name: "any-approximate", Label: "Some period's estimates are approximate, to protect a small count"},
 	{Name: "gone", Label: "There are no rows in the latest period"},
 }, adviceFields...)}
 
@@ -58,6 +61,7 @@ func report(s standing) standingReport {
 		advised: advise(s.advice), Since: trace.Undefined("no flag stands"), Window: trace.Undefined(string(errUnmeasured)),
 		Flags: s.flags, HiddenFlags: s.hidden, Hidden: s.hidden > 0, Shortfall: s.shortfall,
 		Evaluated: s.evaluated > 0, Charted: s.evaluated > 1, Gone: s.advice == noLongerSeen,
+		Approximate: s.approximate, AnyApproximate: s.approximated > 0,
 	}
 	if r.Measured = len(s.measured) > 0; r.Measured {
 		r.Window = trace.Text(s.to)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -35,6 +36,7 @@ type cell struct {
 	when          int // the period's position
 	column, level int // column is everyone for a period's total
 	rows, events  int
+	terse         bool // one of a long report's many cells, whose last digits are not worth their bytes
 	disclosure
 }
 
@@ -72,6 +74,13 @@ func takeCensus(table *predictions.Table) census {
 					all[next].Value = append(all[next].Value, trace.Part[cell]{Level: period, Value: *c})
 				}
 				next++
+			}
+		}
+	}
+	if isLong(all) {
+		for _, series := range all[1:] {
+			for p := range series.Value {
+				series.Value[p].Value.terse = true
 			}
 		}
 	}
@@ -169,9 +178,9 @@ func keysFor(names []string) []trace.Level {
 	for _, exact := range []bool{true, false} {
 		for i, name := range names {
 			plain := accents.ReplaceAllString(norm.NFKD.String(strings.ToLower(name)), "")
-			stem := notInKey.ReplaceAllString(plain, "-")
-			if stem = strings.Trim(stem[:min(len(stem), longest)], "-"); stem == "" {
-				stem = "level"
+			stem := cmp.Or(strings.Trim(notInKey.ReplaceAllString(plain, "-"), "-"), "level")
+			if len(stem) > longest { // long names tend to differ at their ends
+				stem = strings.Trim(stem[:longest/2], "-") + "-" + strings.Trim(stem[len(stem)-longest/2+1:], "-")
 			}
 			if exact != (stem == strings.ToLower(name)) {
 				continue

@@ -23,7 +23,7 @@ func (a *audit) chooseDetail(all trace.Node[census]) {
 	evaluate.CurvePoints(a.root, a.Settings)
 	trace.Each(a.series, func(_ int, s series) {
 		listing, curves := a.root.In("listing").At(s.Level), a.root.In("curve").At(s.Level)
-		brief := trace.Derive2(listing.Claim("brief", "The tables list only the latest periods and the latest flags"), isBrief, all, s.cells[0])
+		brief := trace.Derive1(listing.Claim("brief", "The tables list only the latest periods and the latest flags"), isBrief, s.cells[0])
 		listed := trace.Derive2(listing.Step("cells", "Cells that the tables list"), chooseListed, s.history, brief)
 		a.root.Dimension("listed."+s.Key, "Period", trace.Levels(listed))
 
@@ -35,7 +35,9 @@ func (a *audit) chooseDetail(all trace.Node[census]) {
 		a.root.Dimension("latest-curve."+s.Key, "Period", periods[:min(len(periods), 1)])
 		trace.Fan(chosen, func(_ int, period trace.Level, c trace.Node[cell]) {
 			rows := trace.Derive1(curves.At(period).Step("rows", "Rows"), members, c)
-			evaluate.Curve(curves.At(period), rows, a.Settings)
+			set := a.Settings
+			set.CurvePoints = trace.Derive4(curves.At(period).Step("most-points", "Most points that give away no small count"), safePoints, c, rows, a.CurvePoints, a.CurveEvents)
+			evaluate.Curve(curves.At(period), rows, set)
 		})
 	})
 }
@@ -44,7 +46,7 @@ func (a *audit) chooseDetail(all trace.Node[census]) {
 // one a period. A very long report has fewer of both.
 func shareCurves(all census, first cell) int {
 	switch {
-	case isBrief(all, first):
+	case isBrief(first):
 		return 1
 	case first.column != everyone:
 		return max(1, mostCurves/(len(all)-1))
@@ -57,7 +59,7 @@ func shareCurves(all census, first cell) int {
 func isLong(all census) bool { return countTested(all, 1) > mostListed }
 
 // isBrief holds for the groups of a report with very many cells.
-func isBrief(all census, first cell) bool { return first.column != everyone && isLong(all) }
+func isBrief(first cell) bool { return first.terse }
 
 // chooseListed takes every period or, to be brief, the latest ones and the
 // latest flags before them.
@@ -72,11 +74,11 @@ func chooseListed(history []trace.Part[finding], brief bool) (listed []trace.Par
 }
 
 // chooseCurves takes the latest evaluated totals, or a group's latest flagged
-// cells. A curve would give away hidden events, so such cells have none.
+// cells. A curve would give away hidden events, so approximate cells have none.
 func chooseCurves(findings []trace.Part[finding], most int) (chosen []trace.Part[cell]) {
 	for _, part := range slices.Backward(findings) {
 		f := part.Value
-		if wanted := f.column == everyone || f.Flagged; wanted && len(chosen) < most && f.evaluated && !f.hidesEvents && f.bothOutcomes() {
+		if wanted := f.column == everyone || f.Flagged; wanted && len(chosen) < most && f.evaluated && !f.approximate && f.bothOutcomes() {
 			chosen = append(chosen, trace.Part[cell]{Level: part.Level, Value: f.cell})
 		}
 	}

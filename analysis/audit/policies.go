@@ -42,11 +42,11 @@ func (a *audit) comparePolicies() {
 	})
 }
 
-// largePeriods takes the totals that have enough rows, both outcomes and no hidden count.
+// largePeriods takes the totals that have enough rows, both outcomes and nothing withheld.
 func largePeriods(totals []trace.Part[cell], fewestRows int) []trace.Part[cell] {
 	return slices.DeleteFunc(slices.Clone(totals), func(total trace.Part[cell]) bool {
 		c := total.Value
-		return c.rows < fewestRows || c.hidesEvents || !c.bothOutcomes()
+		return c.rows < fewestRows || c.approximate || !c.bothOutcomes()
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,11 +18,79 @@ func TestSmallCountsAndTheirComplementsAreHidden(t *testing.T) {
 		"subgroup.site.big.2025.events", "—", "subgroup.site.big.2025.prevalence", "—", "subgroup.site.big.2025.mean-risk", "—",
 		"subgroup.site.mid.2025.events", "400", "subgroup.site.mid.2025.flagged", "yes",
 		"drift.2025.events", "1,304", "rows.suppressed", "yes")
-	// An exact AUC is a fraction whose denominator holds the count of events.
-	for _, key := range []string{"subgroup.site.big.2025.auc", "subgroup.site.big.2025.oe.lo", "standing.subgroup.site.big.now.oe"} {
-		printed, _ := strconv.ParseFloat(r.entry(key).Text(), 64)
-		r.near(key, printed, 0)
+	r.shows("subgroup.site.big.2025.brier", "—", "subgroup.site.big.2025.ece", "—", "standing.subgroup.site.big.now.ece", "—",
+		"standing.subgroup.site.big.approximate", "yes", "standing.subgroup.site.mid.approximate", "no")
+	r.near("subgroup.site.big.2025.oe", 1, 0.02)
+	if page := string(r.render().Files["results-subgroup.site.big.html"]); !strings.Contains(page, "approximate") {
+		t.Error("the covering group's page does not say that its figures are approximate")
 	}
+}
+
+// published gives the values whose keys have a prefix and one of some endings.
+func (r results) published(prefix string, endings ...string) (values []string) {
+	for _, key := range r.Keys() {
+		if strings.HasPrefix(key, prefix) && slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(key, end) }) {
+			values = append(values, key+"="+r.Values[key].Value.String())
+		}
+	}
+	return values
+}
+
+// With one risk for everyone, a reader knows the expected events exactly. Files
+// that differ only in how events split between a small cell and its cover must
+// still give the same figures.
+func TestACoverDoesNotTellTheCountThatItCovers(t *testing.T) {
+	for _, events := range []int{45, 130, 700} {
+		var first []string
+		for few := 1; few < 11; few++ {
+			f := newFile(1)
+			for i := range 2000 {
+				f.row("2025", "cover", 0.1, i < events-few, 1)
+			}
+			for i := range 100 {
+				f.row("2025", "few", 0.1, i < few, 1)
+			}
+			got := f.audit(t).published("", ".n", ".events", ".prevalence", ".mean-risk", ".oe", ".citl", ".shift", ".brier", ".ece", ".intercept")
+			if first == nil {
+				first = got
+			} else if !slices.Equal(got, first) {
+				t.Fatalf("%d of %d events give\n%v, but one gives\n%v", few, events, got, first)
+			}
+		}
+	}
+}
+
+func TestATierOfTheScoreCannotBeSolvedFromTheTotal(t *testing.T) {
+	f := newFile(1)
+	for i := range 1000 {
+		f.row("2025", "low", 0.005, i < 4, 1)
+		f.row("2025", "middle", 0.1, i < 100, 1)
+		f.row("2025", "high", 0.3, i < 300, 1)
+	}
+	f.audit(t).shows("subgroup.site.low.2025.events", "<11", "drift.2025.events", "404",
+		"drift.2025.brier", "—", "drift.2025.ece", "—", "drift.2025.oe", "1.00", "curve.drift.any", "no", "policy.compared", "no")
+}
+
+func TestOneCurveLessAnotherLeavesNoSmallCount(t *testing.T) {
+	for others, points := range map[int]int{3: 2, 30: 3} {
+		f := newFile(1)
+		for i := range 1000 {
+			for risk, events := range map[float64][2]int{0.02: {60, others}, 0.1: {250, 100}, 0.3: {500, 300}} {
+				f.row("2025", "flagged", risk, i < events[0], 1)
+				f.row("2025", "other", risk, i < events[1], 1)
+			}
+		}
+		r := f.audit(t)
+		own, total := r.published("curve.subgroup.site.flagged.", ".observed"), r.published("curve.drift.", ".observed")
+		if len(own) != points || len(total) != 3 {
+			t.Errorf("with %d other events at the lowest risk, the curves are %v and %v", others, own, total)
+		}
+	}
+}
+
+func TestTwelveRowsDoNotGiveAwayTheirOneNonEvent(t *testing.T) {
+	newFile(1).exactly("2025", "twelve", 12, 11).exactly("2025", "rest", 500, 100).audit(t).
+		shows("subgroup.site.twelve.2025.n", "—", "subgroup.site.rest.2025.n", "—", "drift.2025.n", "512")
 }
 
 func TestAWardCannotBeSubtractedFromItsHospital(t *testing.T) {

@@ -24,12 +24,13 @@ type standing struct {
 	from, to string // the periods whose estimates are given
 	measured optional[estimates]
 
-	column    int
-	evaluated int  // periods, at any time
-	flags     int  // flagged periods, at any time
-	hidden    int  // of those, the ones whose total is not flagged
-	guarded   bool // the estimates draw on a cell with hidden counts
-	shortfall bool // a latest period lacks outcomes that the model expected
+	column       int
+	approximate  bool // the estimates draw on a cell that shows its own only roughly
+	evaluated    int  // periods, at any time
+	approximated int  // of those, the ones shown only roughly
+	flags        int  // flagged periods, at any time
+	hidden       int  // of those, the ones whose total is not flagged
+	shortfall    bool // a latest period lacks outcomes that the model expected
 }
 
 func (s standing) drifts() bool { return s.advice == updateIntercept || s.advice == investigateSlope }
@@ -41,6 +42,7 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 	s := standing{advice: tooLittleData, column: own[0].Value.column}
 	for _, f := range own {
 		s.flags += bit(f.Value.Flagged)
+		s.approximated += bit(f.Value.evaluated && f.Value.approximate)
 		s.hidden += bit(f.Value.Flagged && !totals[f.Value.when].Value.Flagged)
 	}
 	evaluated, unjudged := latestFirst(own)
@@ -69,8 +71,8 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 		window = evaluated[:1]
 	}
 	s.from, s.to = window[len(window)-1].Level.Label, window[0].Level.Label
-	s.guarded = slices.ContainsFunc(window, func(f trace.Part[finding]) bool { return f.Value.hidesEvents })
-	s.measured = optional[estimates]{{Value: pool(window)}}
+	s.approximate = slices.ContainsFunc(window, func(f trace.Part[finding]) bool { return f.Value.approximate })
+	s.measured = optional[estimates]{{Value: pool(disclosed(window))}}
 	return s
 }
 

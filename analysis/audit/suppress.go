@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 )
@@ -44,6 +45,50 @@ func suppress(total *cell, byColumn [][]*cell) {
 		for _, s := range sums {
 			s.protect()
 		}
+	}
+	for _, s := range slices.Backward(sums) {
+		s.lendSlack()
+	}
+	for g, cells := range byColumn {
+		// The total's errors are sums over its risks, as are those of every other
+		// column's cells, so they can be solved for a level known by its risks.
+		solvable := slices.ContainsFunc(cells, (*cell).sensitive) && followsRisk(total.period.Level[g], cells)
+		for _, c := range all {
+			c.approximate = c.approximate || c.hidesEvents || solvable && c.column != g
+		}
+	}
+}
+
+// followsRisk reports whether some level has a range of risk to itself, as when
+// the column is a tier of the score. Rows are in order of risk.
+func followsRisk(levelOf []uint8, cells []*cell) bool {
+	return slices.ContainsFunc(cells, func(c *cell) bool {
+		level := uint8(c.level)
+		first := bytes.IndexByte(levelOf, level)
+		return c.rows >= fewestShown && len(levelOf)-c.rows >= fewestShown && bytes.LastIndexByte(levelOf, level) == first+c.rows-1
+	})
+}
+
+// lendSlack gives the largest covering part the events by which the small
+// counts differ from the middle of their range, or from zero among few rows.
+func (s sum) lendSlack() {
+	const middle, most = fewestShown / 2, fewestShown - 1
+	var cover *cell
+	slack := s.whole.slack
+	for _, c := range s.parts {
+		switch {
+		case small(c.rows):
+			slack += c.events
+		case small(c.events):
+			slack += c.events - middle
+		case c.sensitive():
+			slack += middle - nonEventsOf(c)
+		case c.hidesEvents && (cover == nil || c.rows > cover.rows):
+			cover = c
+		}
+	}
+	if cover != nil && slack != 0 {
+		cover.slack = min(max(slack, -most), most)
 	}
 }
 
@@ -89,7 +134,7 @@ func (s sum) protect() {
 // hideOwn hides a sensitive cell's events. Among very few rows, knowing only
 // that events are not small would fix them, so those rows are hidden too.
 func (c *cell) hideOwn() {
-	c.hidesEvents = c.sensitive()
+	c.hidesEvents, c.approximate = c.sensitive(), c.sensitive()
 	c.hidesRows = c.sensitive() && c.rows < 2*fewestShown
 }
 
@@ -114,7 +159,7 @@ func complement(cells []*cell, hidden func(*cell) *bool, counts ...func(*cell) i
 	slices.SortStableFunc(spare, func(a, b *cell) int {
 		return cmp.Or(cmp.Compare(slight(b), slight(a)), cmp.Compare(b.rows, a.rows))
 	})
-	for slices.ContainsFunc(counts, func(count func(*cell) int) bool { return exposed(pool, count) }) {
+	for cramped(pool) || slices.ContainsFunc(counts, func(count func(*cell) int) bool { return exposed(pool, count) }) {
 		if len(spare) == 0 {
 			return false
 		}
@@ -122,6 +167,13 @@ func complement(cells []*cell, hidden func(*cell) *bool, counts ...func(*cell) i
 		pool, spare = append(pool, spare[0]), spare[1:]
 	}
 	return true
+}
+
+// cramped reports whether the hidden cells are all of few rows, and one of them
+// has events that are not small: twelve such rows have exactly one non-event.
+func cramped(pool []*cell) bool {
+	return slices.ContainsFunc(pool, func(c *cell) bool { return c.events >= fewestShown && c.sensitive() }) &&
+		!slices.ContainsFunc(pool, func(c *cell) bool { return c.rows >= 2*fewestShown })
 }
 
 // exposed reports whether the sum of the hidden counts, which a reader can work

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -32,16 +33,16 @@ func (a *audit) reachVerdict() {
 const mostNamed = 4
 
 // findConcerned says for whom the model has drifted, worst first. A column with
-// both drifting and sound levels locates the drift, which the total and the
+// both drifting and spared levels locates the drift, which the total and the
 // other columns then only echo. Failing that, it is everyone's if the total
 // drifts, and otherwise that of each drifting level.
 func findConcerned(all []trace.Part[standing]) []trace.Part[standing] {
-	hasSound := map[int]bool{}
+	hasSpared := map[int]bool{}
 	for _, s := range all[1:] {
-		hasSound[s.Value.column] = hasSound[s.Value.column] || s.Value.advice == keep
+		hasSpared[s.Value.column] = hasSpared[s.Value.column] || spared(s.Value, all[0].Value)
 	}
 	drifting := slices.DeleteFunc(slices.Clone(all), func(s trace.Part[standing]) bool { return !s.Value.drifts() })
-	located := slices.DeleteFunc(slices.Clone(drifting), func(s trace.Part[standing]) bool { return !hasSound[s.Value.column] })
+	located := slices.DeleteFunc(slices.Clone(drifting), func(s trace.Part[standing]) bool { return !hasSpared[s.Value.column] })
 	switch {
 	case len(located) > 0 && all[0].Value.drifts():
 		drifting = located
@@ -52,6 +53,18 @@ func findConcerned(all []trace.Part[standing]) []trace.Part[standing] {
 		return slices.Compare(severity(b.Value), severity(a.Value))
 	})
 	return drifting
+}
+
+// spared reports whether a level is sound, or at least would clearly be harmed
+// by the total's shift. The margin is wide because there may be many levels.
+func spared(level, total standing) bool {
+	const margin = 3.5 // standard errors
+	if level.advice != tooLittleData || total.advice != updateIntercept || len(level.measured) == 0 {
+		return level.advice == keep
+	}
+	own := level.measured[0].Value.shift
+	gap := math.Abs(own.Value - total.measured[0].Value.shift.Value)
+	return gap > margin*own.SE && gap > math.Abs(own.Value)
 }
 
 // severity ranks a wrong slope above a wrong level, and then by the shift needed.
@@ -134,11 +147,14 @@ func describe(part trace.Part[standing]) string {
 	}
 	e := s.measured[0].Value
 	figures := "observed/expected " + withLimits(e.ratio, trace.Fixed(2)) + ", slope " + withLimits(e.slope, trace.Fixed(2))
-	if !s.drifts() {
+	if !s.drifts() && !s.approximate {
 		figures += ", ECE at most " + trace.Fixed(3).Apply(trace.Number(e.ece.Hi))
 	}
 	if s.advice == updateIntercept {
 		figures = "add " + withLimits(e.shift, trace.Signed(2)) + " to the log odds; " + figures
+	}
+	if s.approximate {
+		figures += "; approximate, to protect a small count"
 	}
 	return who + ", " + report(s).When + ": " + figures + "."
 }
