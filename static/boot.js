@@ -6,3 +6,11 @@ try {
 } catch {
   // Storage may be forbidden; the system's theme then applies.
 }
+
+// Without scripts, offline.html finds its page with :has(:target). That rule has
+// the browser search the whole document at each change, even when it cannot match.
+if ("offline" in document.documentElement.dataset) {
+  const [sheet] = document.styleSheets;
+  const at = [...sheet.cssRules].findIndex(rule => rule.selectorText?.includes(":has(:target)"));
+  if (at >= 0) sheet.deleteRule(at);
+}
