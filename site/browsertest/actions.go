@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -49,8 +51,22 @@ func call[P, R any](t *Tab, command cdp.Command[P, R], params P) {
 // Open loads an address afresh, even when only its fragment is new.
 func (t *Tab) Open(address string) {
 	t.tb.Helper()
-	Run(t, chromedp.Navigate("about:blank"))
+	document, _, _ := strings.Cut(address, "#")
+	if current, err := try(t, chromedp.Evaluate[string]("location.href")); err != nil || strings.HasPrefix(current, document) {
+		Run(t, chromedp.Navigate("about:blank"))
+	}
 	Run(t, chromedp.Navigate(address))
+}
+
+// Back presses the browser's Back button, and does not wait for the page.
+func (t *Tab) Back() {
+	t.tb.Helper()
+	// A script that calls history.back can lose its page before it has answered.
+	history, err := chromedp.Call(t.ctx, page.GetNavigationHistory, cdp.Empty{})
+	if err != nil || history.CurrentIndex == 0 {
+		t.tb.Fatalf("there is no page to go back to: %v", err)
+	}
+	call(t, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID})
 }
 
 // Exec runs JavaScript for its effect.
@@ -68,12 +84,13 @@ func (t *Tab) Wait(expression string) {
 
 func (t *Tab) until(what string, done func() (bool, error)) {
 	t.tb.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
+	// Asking ever less often leaves a busy browser the time to finish.
+	for start := time.Now(); ; time.Sleep(min(5*time.Millisecond+time.Since(start)/8, 100*time.Millisecond)) {
 		ok, err := done()
 		if ok {
 			return
 		}
-		if time.Now().After(deadline) {
+		if time.Since(start) > patience {
 			t.tb.Fatalf("waited in vain for %s (last error: %v)", what, err)
 		}
 	}
@@ -96,12 +113,21 @@ func (t *Tab) Text(selector string) string {
 // of view, and returns the middle of its first line.
 func (t *Tab) Point(selector string) (x, y float64) {
 	t.tb.Helper()
-	t.Wait(Visible(selector))
-	at := Eval[[2]float64](t, `(e => {
+	// Until then, a script may not be listening, and a font may move the element.
+	t.Wait(Visible(selector) + ` && document.readyState === "complete" && document.fonts.status === "loaded"`)
+	locate := `(e => {
 		const middle = () => { const r = e.getClientRects()[0]; return [r.x + r.width / 2, r.y + r.height / 2] };
 		if (!e.contains(document.elementFromPoint(...middle()))) e.scrollIntoView({block: "center", inline: "center", behavior: "instant"});
 		return middle();
-	})(`+Visible(selector)+`)`)
+	})(` + Visible(selector) + `)`
+	// The page may still be scrolling, so the place counts once it has stayed the same.
+	at := Eval[[2]float64](t, locate)
+	t.until(selector+" to come to rest", func() (bool, error) {
+		time.Sleep(20 * time.Millisecond)
+		before := at
+		at = Eval[[2]float64](t, locate)
+		return at == before, nil
+	})
 	return at[0], at[1]
 }
 

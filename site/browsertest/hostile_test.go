@@ -68,6 +68,7 @@ func hostileSite(t *testing.T) *built {
 }
 
 func TestTextStaysText(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := hostileSite(t)
 	for _, p := range []place{s.onDisk(), s.alone(t)} {

@@ -30,6 +30,7 @@ var (
 )
 
 func TestJourneys(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := studies(t)
 	for _, p := range []place{s.onDisk(), s.served(t), s.alone(t)} {
@@ -122,7 +123,7 @@ func useTheKeyboard(r reader, s *built) {
 	r.Type(kb.Tab)
 	r.expect(`document.activeElement.matches(".sheet .permalink")`, "Tab does not enter the panel")
 	r.expect(`document.activeElement.href === location.href`, "the permalink is not the address")
-	r.Exec("history.back()")
+	r.Back()
 	r.panelCloses()
 
 	r.Exec(visible("a.cite") + ".focus()")
@@ -209,7 +210,7 @@ func goToTheSourceAndBack(r reader, s *built) {
 	before := r.number(topOf(itsLink))
 	r.Click(".sheet a.where")
 	landsOn(r, s, entry.Source)
-	r.Exec("history.back()")
+	r.Back()
 	r.panelShows(followed)
 	r.Wait(fmt.Sprintf("Math.abs(%s - %f) < 3", topOf(itsLink), before))
 

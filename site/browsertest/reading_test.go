@@ -2,16 +2,23 @@ package browsertest_test
 
 import (
 	"bytes"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/fstest"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site"
 	"github.com/driftpress/driftpress/site/browsertest"
 	"github.com/driftpress/driftpress/site/quote"
 )
@@ -25,6 +32,7 @@ func (b *built) pages() []string {
 }
 
 func TestReading(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := studies(t)
 
@@ -37,6 +45,7 @@ func TestReading(t *testing.T) {
 			charts += r.number(`document.querySelectorAll("figure.chart").length`)
 			r.Wait(`[...document.querySelectorAll(".chart-live")].every(live => live.querySelector("svg path"))`)
 			r.expect(`!document.querySelector(".temml-error, merror")`, page+" has maths that cannot be typeset")
+			r.expect(`[...document.querySelectorAll('.xref:not([href*="sec-"])')].every(a => a.getClientRects().length < 2)`, page+" breaks a label such as Table 3")
 			r.Exec(`document.querySelectorAll("details").forEach(d => d.open = true); driftpress.open(` + quoted(followed) + `)`)
 			r.expect(`document.documentElement.scrollWidth <= 375`, page+" is wider than a phone")
 			if boxes := r.text(`[...document.querySelectorAll("body *:not(svg *, table *, math *)")]
@@ -57,6 +66,7 @@ func TestReading(t *testing.T) {
 		if got, want := r.number(`document.querySelectorAll(".current a[data-key]").length`), bytes.Count(s.files["further.html"], []byte("<a data-key")); int(got) != want {
 			t.Errorf("the page has %v traced values, want %d", got, want)
 		}
+		r.expect(`![...document.styleSheets[0].cssRules].some(rule => rule.cssText.includes(":has(:target)"))`, "the slow rule for readers without scripts is still on")
 		packed := r.text(`document.querySelector('[data-packed][id$=".go.html"]').id`)
 		r.Open(p.at(packed, "L3"))
 		landsOn(r, s, trace.Position{File: strings.TrimSuffix(strings.TrimPrefix(packed, "source/"), ".html"), Line: 3})
@@ -83,6 +93,34 @@ func TestReading(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("a long table keeps its head in view", func(t *testing.T) {
+		r := reader{browser.Tab(t), t}
+		r.Open(s.onDisk().at("reproduction.html", ""))
+		r.Point("figure.table tbody:nth-of-type(3) th")
+		r.expect("Math.abs("+topOf("figure.table thead")+") < 2", "the head has scrolled away")
+	})
+
+	t.Run("the search follows an edit of prose, whatever the browser has cached", func(t *testing.T) {
+		var current atomic.Pointer[built]
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if path.Ext(r.URL.Path) != ".html" {
+				w.Header().Set("Cache-Control", "max-age=3600")
+			}
+			http.ServeContent(w, r, r.URL.Path, time.Time{}, bytes.NewReader(current.Load().files[r.URL.Path[1:]]))
+		}))
+		t.Cleanup(server.Close)
+		r := reader{browser.Tab(t), t}
+		for _, word := range []string{"Apples", "Pears"} {
+			content := fstest.MapFS{"index.md": {Data: []byte("---\ntitle: Fruit\n---\n" + word + " ripen.\n")}}
+			current.Store(build(t, &trace.Ledger{Recomputed: true}, trace.Code{}, site.Options{Content: content}))
+			r.settle(server.URL + "/index.html")
+			r.find("ripen")
+			if found := r.Text(".finder .passage"); !strings.Contains(found, word) {
+				t.Errorf("the page says %s, and the search %q", word, found)
+			}
+		}
+	})
 
 	t.Run("the theme can be switched, and is remembered", func(t *testing.T) {
 		r, p := reader{browser.Tab(t), t}, s.served(t)
@@ -131,6 +169,7 @@ func TestReading(t *testing.T) {
 }
 
 func TestAccessibility(t *testing.T) {
+	t.Parallel()
 	file := os.Getenv("DRIFTPRESS_TEST_AXE")
 	if file == "" {
 		t.Skip("DRIFTPRESS_TEST_AXE does not name axe-core's axe.min.js")

@@ -1,10 +1,12 @@
 package browsertest_test
 
 import (
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/driftpress/driftpress/analysis"
@@ -21,24 +23,52 @@ type built struct {
 	files  map[string][]byte
 }
 
-func build(tb testing.TB, ledger *trace.Ledger, code trace.Code, options site.Options) *built {
-	tb.Helper()
-	dir := filepath.Join(tb.TempDir(), "a site")
+func buildIn(parent string, ledger *trace.Ledger, code trace.Code, options site.Options) (*built, error) {
+	dir := filepath.Join(parent, "a site")
 	result, err := site.Build(dir, ledger, code, options)
 	if err != nil {
-		tb.Fatal(err)
+		return nil, err
 	}
-	return &built{dir, ledger, code, result.Files}
+	return &built{dir, ledger, code, result.Files}, nil
 }
 
-// studies builds the project's own site from the recorded run.
-func studies(tb testing.TB) *built {
+func build(tb testing.TB, ledger *trace.Ledger, code trace.Code, options site.Options) *built {
 	tb.Helper()
-	ledger, err := analysis.Recorded()
+	b, err := buildIn(tb.TempDir(), ledger, code, options)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return build(tb, ledger, analysis.Code(), site.Options{Content: os.DirFS("../../content")})
+	return b
+}
+
+// shared is a folder that outlasts each test.
+var shared string
+
+func TestMain(m *testing.M) {
+	var err error
+	if shared, err = os.MkdirTemp("", "driftpress"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(shared)
+	m.Run()
+}
+
+var buildStudies = sync.OnceValues(func() (*built, error) {
+	ledger, err := analysis.Recorded()
+	if err != nil {
+		return nil, err
+	}
+	return buildIn(shared, ledger, analysis.Code(), site.Options{Content: os.DirFS("../../content")})
+})
+
+// studies returns the project's own site, built once from the recorded run.
+func studies(tb testing.TB) *built {
+	tb.Helper()
+	b, err := buildStudies()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return b
 }
 
 // A place is one way in which a reader has the site.
