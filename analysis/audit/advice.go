@@ -36,6 +36,7 @@ type standingReport struct {
 	Measured, Hidden, Shortfall bool
 	Evaluated, Charted, Gone    bool
 	Approximate, AnyApproximate bool
+	LeftFlagged, Understates    bool
 }
 
 var standingMetric = trace.Metric{Fields: append([]trace.Metric{
@@ -51,6 +52,8 @@ var standingMetric = trace.Metric{Fields: append([]trace.Metric{
 	{Name: "charted", Label: "Several periods are large enough to evaluate"},
 	{Name: "approximate", Label: "The current estimates are approximate, to protect a small count"},
 	{Name: "any-approximate", Label: "Some period's estimates are approximate, to protect a small count"},
+	{Name: "left-flagged", Label: "A flag stood when the rows stopped"},
+	{Name: "understates", Label: "There are more events than predicted"},
 	{Name: "gone", Label: "There are no rows in the latest period"},
 }, adviceFields...)}
 
@@ -61,10 +64,10 @@ func report(s standing) standingReport {
 		advised: advise(s.advice), Since: trace.Undefined("no flag stands"), Window: trace.Undefined(string(errUnmeasured)),
 		Flags: s.flags, HiddenFlags: s.hidden, Hidden: s.hidden > 0, Shortfall: s.shortfall,
 		Evaluated: s.evaluated > 0, Charted: s.evaluated > 1, Gone: s.advice == noLongerSeen,
-		Approximate: s.approximate, AnyApproximate: s.approximated > 0,
+		Approximate: s.approximate, AnyApproximate: s.approximated > 0, LeftFlagged: s.leftFlagged,
 	}
 	if r.Measured = len(s.measured) > 0; r.Measured {
-		r.Window = trace.Text(s.to)
+		r.Window, r.Understates = trace.Text(s.to), s.measured[0].Value.shift.Value > 0
 		if s.from != s.to {
 			r.Window = trace.Text(s.from + " to " + s.to)
 		}

@@ -52,6 +52,7 @@ func TestEveryKindOfAuditHasAReport(t *testing.T) {
 		"one row":           {run(t, plain, "risk,event\n1,1\n"), "Too little data"},
 		"wide intervals":    {newFile(2).draw("2025", "A", 400, calibrated).draw("2025", "B", 5, calibrated).audit(t), "Too little data"},
 		"outcomes not in":   {newFile(1).draw("2024", "A", 5000, shifted(1)).draw("2025", "B", 5000, calibrated).exactly("2026", "B", 2000, 0).audit(t), "outcomes are all in"},
+		"a group stops":     {newFile(1).draw("2024", "A", 3000, shifted(1)).draw("2025", "B", 5000, calibrated).audit(t), "only late"},
 		"many drifts":       {several.audit(t), "Further groups have drifted"},
 		"slope and level": {
 			run(t, weighted, string(newFile(1).draw("2025", "A", 4000, flat).draw("2025", "B", 2000, shifted(1)).draw("2025", "C", 9000, calibrated).text)),

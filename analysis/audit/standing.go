@@ -30,6 +30,8 @@ type standing struct {
 	approximated int  // of those, the ones shown only roughly
 	flags        int  // flagged periods, at any time
 	hidden       int  // of those, the ones whose total is not flagged
+	flaggedNow   bool // the latest evaluated period is flagged
+	leftFlagged  bool // a flag stood when its rows stopped
 	shortfall    bool // a latest period lacks outcomes that the model expected
 }
 
@@ -48,7 +50,8 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 	evaluated, unjudged := latestFirst(own)
 	s.evaluated = len(evaluated)
 	if current, _ := latestFirst(totals); len(current) > 0 && own[len(own)-1].Value.when < current[0].Value.when {
-		s.advice = noLongerSeen
+		_, outcome := readBack(evaluated, limits)
+		s.advice, s.leftFlagged = noLongerSeen, outcome == metFlag
 		return s
 	}
 	s.shortfall = slices.ContainsFunc(unjudged, func(f finding) bool { return f.shortfall })
@@ -56,6 +59,7 @@ func stand(own, totals []trace.Part[finding], limits criteria) standing {
 		return s
 	}
 
+	s.flaggedNow = evaluated[0].Value.Flagged
 	n, outcome := readBack(evaluated, limits)
 	window := evaluated[:n]
 	switch {

@@ -35,7 +35,8 @@ const mostNamed = 4
 // findConcerned says for whom the model has drifted, worst first. A column with
 // both drifting and spared levels locates the drift, which the total and the
 // other columns then only echo. Failing that, it is everyone's if the total
-// drifts, and otherwise that of each drifting level.
+// drifts, and otherwise that of each drifting level. An old flag of the total
+// concerns no one if the level that caused it has gone.
 func findConcerned(all []trace.Part[standing]) []trace.Part[standing] {
 	hasSpared := map[int]bool{}
 	for _, s := range all[1:] {
@@ -43,9 +44,12 @@ func findConcerned(all []trace.Part[standing]) []trace.Part[standing] {
 	}
 	drifting := slices.DeleteFunc(slices.Clone(all), func(s trace.Part[standing]) bool { return !s.Value.drifts() })
 	located := slices.DeleteFunc(slices.Clone(drifting), func(s trace.Part[standing]) bool { return !hasSpared[s.Value.column] })
+	departed := func(s trace.Part[standing]) bool { return s.Value.leftFlagged && hasSpared[s.Value.column] }
 	switch {
 	case len(located) > 0 && all[0].Value.drifts():
 		drifting = located
+	case len(drifting) == 1 && !all[0].Value.flaggedNow && all[0].Value.drifts() && slices.ContainsFunc(all, departed):
+		return nil
 	case all[0].Value.drifts():
 		return all[:1]
 	}
@@ -76,6 +80,7 @@ func severity(s standing) []float64 {
 type verdict struct {
 	advised
 	Text                              string
+	Echoed, Several                   bool
 	Everyone, More                    bool
 	Others, Flags                     int
 	Groups, Drifting, Sound, Unjudged int
@@ -85,6 +90,8 @@ type verdict struct {
 var verdictMetric = trace.Metric{Fields: append([]trace.Metric{
 	{Name: "text", Label: "Verdict"},
 	{Name: "everyone", Label: "The drift concerns everyone"},
+	{Name: "echoed", Label: "The total drifts only through some of its groups"},
+	{Name: "several", Label: "The verdict concerns several groups"},
 	{Name: "more", Label: "More groups are concerned than the verdict names"},
 	{Name: "others", Label: "Groups concerned but not named"},
 	{Name: "flags", Label: "Flagged cells"},
@@ -107,8 +114,12 @@ func decide(all, concerned []trace.Part[standing]) verdict {
 	} else if i := slices.IndexFunc(all, func(s trace.Part[standing]) bool { return s.Value.shortfall }); i >= 0 {
 		leading = all[i]
 	}
+	if len(concerned) == 0 && leading.Value.drifts() {
+		leading.Value.advice = tooLittleData
+	}
 	v := verdict{advised: advise(leading.Value.advice), Groups: len(all) - 1, Flags: all[0].Value.flags}
 	v.Everyone = v.Drift && leading.Value.column == everyone
+	v.Echoed, v.Several = all[0].Value.drifts() && v.Drift && !v.Everyone, len(concerned) > 1
 	v.Others = max(0, len(concerned)-mostNamed)
 	for _, s := range all[1:] {
 		v.Flags += s.Value.flags
@@ -128,6 +139,11 @@ func decide(all, concerned []trace.Part[standing]) verdict {
 	}
 	if v.More {
 		lines = append(lines, fmt.Sprintf("The report lists %d more.", v.Others))
+	}
+	for _, s := range all[1:] {
+		if s.Value.leftFlagged {
+			lines = append(lines, s.Level.Label+": a flag stood when its rows stopped; check whether they are only late.")
+		}
 	}
 	if v.AnyUnjudged && !v.Unsure {
 		lines = append(lines, fmt.Sprintf("Groups with too little data: %d of %d.", v.Unjudged, v.Groups))

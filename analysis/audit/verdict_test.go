@@ -106,11 +106,14 @@ func TestWhomTheVerdictConcerns(t *testing.T) {
 	if named := r.Dimensions["series.named"].Levels; len(named) != 1 || named[0].Label != "site: big" {
 		t.Errorf("the verdict names %v", named)
 	}
+	left := newFile(4).draw("2024", "closed", 8000, shifted(0.9)).draw("2024", "open", 8000, calibrated).draw("2025", "open", 500, calibrated).audit(t)
+	left.shows("standing.drift.drift", "yes", "verdict.advice", "too little data")
+	left.render()
 	// The other site is too small to be called sound, but not to rule out the total's shift.
 	newFile(4).draw("2025", "off", 2500, shifted(1)).draw("2025", "modest", 1000, calibrated).audit(t).
 		shows("drift.2025.flagged", "yes", "standing.subgroup.site.modest.advice", "too little data", "verdict.everyone", "no")
 	newFile(4).draw("2024", "closed", 6000, shifted(0.8)).draw("2025", "open", 6000, calibrated).audit(t).
-		shows("verdict.advice", "keep", "standing.subgroup.site.closed.advice", "no longer seen")
+		shows("verdict.advice", "keep", "standing.subgroup.site.closed.advice", "no longer seen", "standing.subgroup.site.closed.left-flagged", "yes")
 }
 
 func TestAGroupWithFarTooFewEventsIsNotPassed(t *testing.T) {

@@ -16,6 +16,9 @@ import (
 // the last that a sheet can have. That objection shows that it read to the end.
 var endMark = fmt.Sprintf(`<row r="%d"/>`, excelize.TotalRows+1)
 
+// maxPacking bounds how far a large part expands. Rows of cells pack far less tightly.
+const maxPacking = 100
+
 var errSheetCut = errors.New("the sheet breaks off before its end")
 
 // openWorkbook unpacks the sheets itself, because excelize ignores a failed
@@ -31,6 +34,9 @@ func openWorkbook(data *io.SectionReader) (*excelize.File, error) {
 	for _, part := range archive.File {
 		if size += min(part.UncompressedSize64, maxHeldBytes+1); size > maxHeldBytes {
 			return nil, fmt.Errorf("the file unpacks to more than a workbook's limit of %d GiB; %s", maxHeldBytes>>30, advice)
+		}
+		if part.UncompressedSize64 > maxPacking*part.CompressedSize64+16<<20 {
+			return nil, fmt.Errorf("the file unpacks to more than %d times its size, as no real workbook does; %s", maxPacking, advice)
 		}
 	}
 	sheets, rest, err := takeSheets(archive)

@@ -245,3 +245,15 @@ func TestADamagedWorkbookIsNeverReadInPart(t *testing.T) {
 		mustFail(t, cleanOptions(), text, "damaged")
 	}
 }
+
+func TestAWorkbookThatExpandsAbsurdlyIsRefusedUnread(t *testing.T) {
+	for size, want := range map[uint64]string{700 << 20: "100 times its size", 2 << 30: "limit of 1 GiB"} {
+		var out bytes.Buffer
+		w := zip.NewWriter(&out)
+		if _, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: size}); err != nil {
+			t.Fatal(err)
+		}
+		w.Close()
+		mustFail(t, cleanOptions(), out.String(), want)
+	}
+}

@@ -1,6 +1,7 @@
 package predictions
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,10 +115,15 @@ func (c *coder) addFields(h *header, fields [][]byte, line int) error {
 	}
 	kept := len(c.kept.risk)
 	err := c.add(line)
-	if err != nil && len(c.kept.risk) == kept && slices.Contains(totals, fold(string(fields[0]))) {
+	if err != nil && len(c.kept.risk) == kept && (slices.Contains(totals, fold(string(fields[0]))) || isRule(fields)) {
 		return c.exclude(NotData)
 	}
 	return err
+}
+
+// isRule reports whether a row is the dashes that a database client draws under its header.
+func isRule(fields [][]byte) bool {
+	return !slices.ContainsFunc(fields, func(field []byte) bool { return len(bytes.Trim(field, "- ")) > 0 })
 }
 
 // totals are the labels of a row of sums, which is known by also making no sense as data.

@@ -204,6 +204,8 @@ func FuzzRecords(f *testing.F) {
 	})
 }
 
+// Run it with -fuzzminimizetime 5x. Coverage varies with the timing of the
+// workers, so the fuzzer otherwise spends most of its time shrinking inputs.
 func FuzzRead(f *testing.F) {
 	f.Add(clean)
 	f.Add(strings.NewReplacer(",", ";", ".", ",", "2024-03-17", "17/3/24 10:15").Replace(clean))
@@ -226,4 +228,10 @@ func FuzzRead(f *testing.F) {
 		}
 		equal(t, rows, table.Rows)
 	})
+}
+
+func TestADatabaseClientsRuleAndFooterAreNotData(t *testing.T) {
+	table := mustRead(t, cleanOptions(), strings.Replace(clean, "\n", "\n--,----,----,-----,----,-\n", 1)+"\n(5 rows affected)\n")
+	equal(t, table.Periods, mustRead(t, cleanOptions(), clean).Periods)
+	equal(t, table.Excluded, Excluded{NotData: 2})
 }
