@@ -20,7 +20,7 @@ import (
 
 const (
 	// budget is the size of file that pages are compressed to stay under.
-	budget = 2_900_000
+	budget = 2_880_000
 	// leastPlain is how much stays readable without scripts in a site too large for the budget.
 	leastPlain = 600_000
 	// shrink is a low estimate of the ratio by which packing shrinks a page.
@@ -66,11 +66,15 @@ func (v *view) Inline(path string) template.URL {
 // anchors at which readable pages point.
 type section struct {
 	Page
-	Anchors []string
+	Anchors []anchor
 	links   []target
 	// rest and parts are the body as setAside splits it.
 	rest, parts string
 }
+
+// An anchor keeps the text that a link leads to, such as a line of source, so
+// that the link still tells something without scripts.
+type anchor struct{ ID, Text string }
 
 type attachment struct {
 	Path string
@@ -169,7 +173,9 @@ func overflow(pages []*section, room int) []*section {
 		}
 	}
 	for _, page := range packed {
-		page.Anchors = slices.Sorted(maps.Keys(wanted[page.Path]))
+		for _, id := range slices.Sorted(maps.Keys(wanted[page.Path])) {
+			page.Anchors = append(page.Anchors, anchor{id, excerpt(page.rest, page.Path+":"+id)})
+		}
 	}
 	return packed
 }

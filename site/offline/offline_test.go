@@ -53,15 +53,15 @@ func TestPagesAreRewritten(t *testing.T) {
 }
 
 func TestPagesBeyondTheBudgetArePacked(t *testing.T) {
-	large := strings.Repeat("<p>Much the same.</p>", 200_000)
+	large := strings.Repeat("<p>Much the same.</p>", 200_000) + `<li id="end">a &lt; <b>b</b><details>Folded</details></li>`
 	document := bind(t, nil,
 		offline.Page{Path: "index.html", Body: `<a href="large.html#end">Go</a>`},
 		offline.Page{Path: "large.html", Body: template.HTML(large)},
 		offline.Page{Path: "small.html", Body: "<p>Still plain.</p>"})
-	if len(document) > 100_000 || !bytes.Contains(document, []byte("Still plain.")) || !bytes.Contains(document, []byte(`id="large.html:end"`)) {
+	if len(document) > 100_000 || !bytes.Contains(document, []byte("Still plain.")) || !bytes.Contains(document, []byte(`id="large.html:end">a &lt; b</i>`)) {
 		t.Errorf("want a small file with the small page plain and the linked anchor kept, got %d bytes", len(document))
 	}
-	if string(read(t, document)["large.html"]) != large {
+	if string(read(t, document)["large.html"]) != strings.Replace(large, `"end"`, `"large.html:end"`, 1) {
 		t.Error("the packed page does not read back")
 	}
 }
@@ -74,6 +74,13 @@ func TestWhatIsOutOfSightIsPackedApart(t *testing.T) {
 	}
 	if string(read(t, document)["index.html"]) != page {
 		t.Error("the page does not read back")
+	}
+}
+
+func TestAFileCutShortIsRefused(t *testing.T) {
+	document := bind(t, nil, offline.Page{Path: "index.html", Body: "Home"})
+	if _, err := offline.Read(document[:len(document)-20]); err == nil || !strings.Contains(err.Error(), "cut short") {
+		t.Errorf("got %v", err)
 	}
 }
 

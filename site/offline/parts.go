@@ -3,6 +3,8 @@ package offline
 import (
 	"errors"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // Most of a page with large figures is out of sight: the data for their scripts,
@@ -56,6 +58,36 @@ func elementEnd(page string, at int, name string) int {
 		at += len(content) + len("</>") + len(name)
 	}
 	return at
+}
+
+// excerpt returns the opening text of the element with the given id, up to its
+// end or to anything folded away inside it.
+func excerpt(page, id string) string {
+	const longest = 240
+	at := strings.Index(page, ` id="`+html.EscapeString(id)+`"`)
+	if at < 0 {
+		return ""
+	}
+	var text []byte
+	tokens := html.NewTokenizer(strings.NewReader(page[max(0, strings.LastIndexByte(page[:at], '<')):]))
+	for depth := 0; len(text) < longest; {
+		switch tokens.Next() {
+		case html.TextToken:
+			text = append(text, tokens.Text()...)
+			continue
+		case html.StartTagToken:
+			if name, _ := tokens.TagName(); string(name) != "details" {
+				depth++
+				continue
+			}
+		case html.EndTagToken:
+			if depth--; depth > 0 {
+				continue
+			}
+		}
+		break
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(string(text[:min(len(text), longest)])), "")
 }
 
 // putBack undoes setAside.

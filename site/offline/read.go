@@ -60,6 +60,9 @@ func Read(document []byte) (map[string][]byte, error) {
 	if len(files) == 0 {
 		return nil, errors.New("not an offline.html: it holds no pages")
 	}
+	if !bytes.HasSuffix(bytes.TrimSpace(document), []byte("</html>")) {
+		return nil, errors.New("the offline file is cut short")
+	}
 	return files, nil
 }
 
