@@ -82,7 +82,16 @@ func TestReading(t *testing.T) {
 			r.expect(`[...document.querySelectorAll("h1")].filter(h => h.checkVisibility()).length === 1`, "more than one page shows")
 			r.expect(visible(".chart-plot svg")+" && "+visible(".math")+" && !"+visible(".search-button"), "figures or maths are missing, or dead buttons show")
 			r.Click(itsLink)
-			landsOn(r, s, s.ledger.Values[followed].Source)
+			if at := s.ledger.Values[followed].Source; !p.single {
+				landsOn(r, s, at)
+			} else {
+				// A packed page stands in with just the lines that numbers lead to.
+				id := strings.Replace(quote.SourceLink(at), "#", ":", 1)
+				if got := strings.TrimSpace(r.Text(`[id="` + id + `"]:target`)); !strings.HasPrefix(got, s.line(at)) {
+					t.Errorf("%v shows %q", at, got)
+				}
+				r.expect(`[...document.querySelectorAll("a[data-key], .claim-mark")].every(a => document.getElementById(a.hash.slice(1))?.textContent)`, "a number leads to no line")
+			}
 			for _, page := range []string{"subgroups.html", "further.html", "reproduction.html"} {
 				r.Open(p.at(page, ""))
 				r.expect(visible(".prose a[data-key]"), page+" cannot be read")
