@@ -203,7 +203,9 @@ func TestServeShowsAnEditAFaultAndItsCure(t *testing.T) {
 		}
 	}
 	const overlay = `document.querySelector("driftpress-preview")?.shadowRoot`
-	shows := func(text string) { tab.Wait(`document.body?.innerText.includes(` + strconv.Quote(text) + `) && !!` + overlay) }
+	shows := func(text string) {
+		tab.Wait(`document.body?.innerText.includes(` + strconv.Quote(text) + `) && !!` + overlay)
+	}
 
 	tab.Open(address + "drift.html")
 	shows("Limitations")
