@@ -31,9 +31,6 @@ func ratio(a, b float64) float64 { return a / b }
 // difference subtracts b from a.
 func difference(a, b float64) float64 { return a - b }
 
-// product multiplies a by b.
-func product(a, b float64) float64 { return a * b }
-
 // total adds the numbers.
 func total(s series) float64 { return floats.Sum(numbers(s)) }
 

@@ -48,7 +48,7 @@ func (s *study) followDrift() {
 func (s *study) comparePolicies() {
 	policy := s.root.In("policy")
 	s.noise = evaluate.Noise(policy, s.reference, s.Holdout, s.Settings)
-	trace.Derive2(policy.Value("threshold", "Holdout ECE above which the rule recalibrates", trace.Fixed(3)), product, s.Margin, s.noise)
+	evaluate.Threshold(policy, s.noise, s.Settings)
 
 	splitter := evaluate.NewSplitter(policy, s.Settings)
 	for _, c := range s.cycles {
@@ -57,10 +57,8 @@ func (s *study) comparePolicies() {
 	}
 
 	means := policy.At(trace.Level{Key: "mean", Label: "mean of the published cycles"})
-	for _, metric := range policyMetrics {
+	for _, metric := range evaluate.PolicyMetrics {
 		trace.Derive1(means.Of(metric), mean, policy.Series("*."+metric.Name, levelsOf(s.published())))
 	}
 	s.root.Dimension("policy", "Policy", evaluate.PolicyLevels)
 }
-
-var policyMetrics = []trace.Metric{evaluate.Never, evaluate.Always, evaluate.Rule, evaluate.InterceptUpdate}

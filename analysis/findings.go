@@ -26,6 +26,7 @@ var (
 	words    trace.Format
 )
 
+// summarise records the findings, once every result that they cite exists.
 func (s *study) summarise() {
 	all := levelsOf(s.cycles)
 	f := findings{Scope: s.root, all: all, published: all[:publishedCycles], early: all[:2], later: all[2:], alarm: s.alarm}

@@ -115,7 +115,7 @@ func meanOverSplits(outcomes []byPolicy) byPolicy {
 // overSplits describes a summary, over splits, of each policy's error.
 func overSplits(name, summary string) trace.Metric {
 	metric := trace.Metric{Name: name}
-	for _, policy := range policyMetrics {
+	for _, policy := range evaluate.PolicyMetrics {
 		policy.Label = summary + " of " + policy.Label
 		policy.Definition = "For each random split, averaged over the cycles: " + policy.Definition
 		metric.Fields = append(metric.Fields, policy)

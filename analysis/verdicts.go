@@ -43,8 +43,8 @@ func withinLeeway(ours float64, stated trace.Value) bool {
 // plainly upholds a statement that needs no interpretation, if it is true.
 func plainly(holds bool) verdict { return judge(holds, false) }
 
-// asStated upholds a figure to which ours rounds, and qualifies one that is
-// within a fifth of ours.
+// asStated upholds a figure to which ours rounds, and qualifies one that ours
+// misses by up to a fifth.
 func asStated(ours float64, stated trace.Value) verdict {
 	return judge(compare(trace.Number(ours), printed{text: stated.String()}).Value, withinLeeway(ours, stated))
 }

@@ -93,6 +93,12 @@ func (o Options) check() error {
 	return nil
 }
 
+// The smallest cell that is evaluated, unless the options say otherwise.
+const (
+	usualFewestRows   = 300
+	usualFewestEvents = 20
+)
+
 // parameters are the constants of the method.
 type parameters struct {
 	evaluate.Settings
@@ -112,9 +118,9 @@ func declareParameters(s trace.Scope, o Options) parameters {
 			Label: "Tolerance", Definition: "Observed over expected, or a slope, is far enough from one to matter when it is off by more than this factor."}),
 		falseAlarms: trace.Param(s, number{Name: "false-alarms", Default: 0.05, Format: trace.Percent(0),
 			Label: "Chance of a false flag", Definition: "A calibrated model has at most this chance of any flag in the whole report."}),
-		fewestRows: trace.Param(s, count{Name: "min-rows", Default: given(o.MinRows, 300),
+		fewestRows: trace.Param(s, count{Name: "min-rows", Default: given(o.MinRows, usualFewestRows),
 			Label: "Fewest rows in a cell", Definition: "A cell with fewer rows is counted but not evaluated."}),
-		fewestEvents: trace.Param(s, count{Name: "min-events", Default: given(o.MinEvents, 20),
+		fewestEvents: trace.Param(s, count{Name: "min-events", Default: given(o.MinEvents, usualFewestEvents),
 			Label: "Fewest events in a cell", Definition: "A cell with fewer events is counted but not evaluated."}),
 		policyRows: trace.Param(s, count{Name: "policy-rows", Default: 1200,
 			Label: "Fewest rows for comparing policies", Definition: "A period with fewer rows has too few left for testing once a holdout is set aside."}),

@@ -2,13 +2,7 @@ package audit
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/driftpress/driftpress/analysis/predictions"
 	"github.com/driftpress/driftpress/analysis/stats"
@@ -52,11 +46,7 @@ type census = []trace.Part[[]trace.Part[cell]]
 // those counts may be shown.
 func takeCensus(table *predictions.Table) census {
 	all := census{{Level: trace.Level{Key: "drift", Label: "Everyone"}}}
-	var columns []string
-	for _, g := range table.Groups {
-		columns = append(columns, g.Column)
-	}
-	for g, column := range keysFor(columns) {
+	for g, column := range keysFor(groupColumns(table)) {
 		for _, level := range keysFor(table.Groups[g].Levels) {
 			all = append(all, trace.Part[[]trace.Part[cell]]{Level: trace.Level{
 				Key: "subgroup." + column.Key + "." + level.Key, Label: column.Label + ": " + level.Label,
@@ -85,6 +75,13 @@ func takeCensus(table *predictions.Table) census {
 		}
 	}
 	return all
+}
+
+func groupColumns(table *predictions.Table) (names []string) {
+	for _, g := range table.Groups {
+		names = append(names, g.Column)
+	}
+	return names
 }
 
 func countCells(table *predictions.Table, when int) (total cell, byColumn [][]*cell) {
@@ -148,49 +145,4 @@ func where[T float64 | bool](values []T, levels []uint8, level uint8, n int) []T
 		next += bit(levels[row] == level)
 	}
 	return kept[:n]
-}
-
-// undated is the one period of a file with no time column.
-var undated = trace.Level{Key: "all", Label: "All rows"}
-
-func periodLevels(table *predictions.Table) []trace.Level {
-	if table.Unit == "" {
-		return []trace.Level{undated}
-	}
-	labels := []string{meanOfPeriods.Key} // keeps that key from any period
-	for _, p := range table.Periods {
-		labels = append(labels, p.Label)
-	}
-	return keysFor(labels)[1:]
-}
-
-var (
-	accents  = regexp.MustCompile(`\p{Mn}`)
-	notInKey = regexp.MustCompile(`[^a-z0-9]+`)
-)
-
-// keysFor gives each name a key of lower-case letters, digits and hyphens.
-// Names that would share a key are told apart by a number.
-func keysFor(names []string) []trace.Level {
-	const longest = 40
-	levels, taken := make([]trace.Level, len(names)), map[string]bool{}
-	// A name that is already a key has first claim to it.
-	for _, exact := range []bool{true, false} {
-		for i, name := range names {
-			plain := accents.ReplaceAllString(norm.NFKD.String(strings.ToLower(name)), "")
-			stem := cmp.Or(strings.Trim(notInKey.ReplaceAllString(plain, "-"), "-"), "level")
-			if len(stem) > longest { // long names tend to differ at their ends
-				stem = strings.Trim(stem[:longest/2], "-") + "-" + strings.Trim(stem[len(stem)-longest/2+1:], "-")
-			}
-			if exact != (stem == strings.ToLower(name)) {
-				continue
-			}
-			key := stem
-			for n := 2; taken[key]; n++ {
-				key = stem + "-" + strconv.Itoa(n)
-			}
-			levels[i], taken[key] = trace.Level{Key: key, Label: name}, true
-		}
-	}
-	return levels
 }

@@ -52,10 +52,7 @@ type tableOutline struct {
 // outline describes the file's format, periods and groups.
 func outline(table *predictions.Table) tableOutline {
 	periods := periodLevels(table)
-	var columns []string
-	for _, g := range table.Groups {
-		columns = append(columns, g.Column)
-	}
+	columns := groupColumns(table)
 	return tableOutline{
 		Format: table.Format, Unit: table.Unit, First: periods[0].Label, Last: periods[len(periods)-1].Label,
 		Groups: strings.Join(columns, ", "), Periods: len(periods), Trend: len(periods) > 1, Grouped: columns != nil,

@@ -28,14 +28,14 @@ func (a *audit) comparePolicies() {
 		})
 		reference := trace.Derive1(policy.Step("reference", "Risks of the first period"), stats.Rank, rows[0])
 		noise := evaluate.Noise(policy, reference, a.Holdout, a.Settings)
-		trace.Derive2(policy.Value("threshold", "Holdout ECE above which the rule recalibrates", trace.Fixed(3)), ruleThreshold, a.Margin, noise)
+		evaluate.Threshold(policy, noise, a.Settings)
 
 		splitter := evaluate.NewSplitter(policy, a.Settings)
 		for i, period := range periods {
 			evaluate.Policies(policy.At(period), splitter.Next(policy.At(period), rows[i]), noise, a.Settings)
 		}
 		var means []trace.Node[float64]
-		for _, metric := range []trace.Metric{evaluate.Never, evaluate.Always, evaluate.Rule, evaluate.InterceptUpdate} {
+		for _, metric := range evaluate.PolicyMetrics {
 			means = append(means, trace.Derive1(policy.At(meanOfPeriods).Of(metric), mean, policy.Series("*."+metric.Name, periods)))
 		}
 		trace.Derive1(policy.Value("best", "Policy with the lowest mean ECE", trace.Format{}), lowest, trace.GatherDefined(evaluate.PolicyLevels, means))
@@ -65,9 +65,6 @@ func thin(c cell, most int) stats.Rows {
 	}
 	return rows
 }
-
-// ruleThreshold is the margin times the noise of the correction.
-func ruleThreshold(margin, noise float64) float64 { return margin * noise }
 
 // mean is the plain average.
 func mean(series []trace.Part[float64]) float64 {

@@ -42,7 +42,7 @@ func (c cell) sensitive() bool { return small(c.events) || small(c.rows-c.events
 // Show screens every value of the cell on its way to the ledger. The mean risk,
 // the Brier score and the ECE are sums over rows, from which hidden counts
 // follow however they are printed, so an approximate cell gives none of them.
-func (c cell) Show(name string, v trace.Value, _ trace.Format) trace.Value {
+func (c cell) Show(name string, v trace.Value) trace.Value {
 	x, isNumber := v.Number()
 	metric, limit, _ := strings.Cut(name, ".")
 	switch {
@@ -108,7 +108,7 @@ func disclosed(findings []trace.Part[finding]) (open []trace.Part[finding]) {
 }
 
 // Show withholds an ECE that draws on an approximate cell.
-func (s standing) Show(name string, v trace.Value, _ trace.Format) trace.Value {
+func (s standing) Show(name string, v trace.Value) trace.Value {
 	if s.approximate && strings.HasPrefix(name, "now.ece") {
 		return withheld
 	}

@@ -155,7 +155,9 @@ func complement(cells []*cell, hidden func(*cell) *bool, counts ...func(*cell) i
 			spare = append(spare, c)
 		}
 	}
-	slight := func(c *cell) int { return bit(c.events > 0 && (c.events < 20 || c.rows < 300)) }
+	slight := func(c *cell) int {
+		return bit(c.events > 0 && (c.events < usualFewestEvents || c.rows < usualFewestRows))
+	}
 	slices.SortStableFunc(spare, func(a, b *cell) int {
 		return cmp.Or(cmp.Compare(slight(b), slight(a)), cmp.Compare(b.rows, a.rows))
 	})

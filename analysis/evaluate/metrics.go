@@ -53,22 +53,25 @@ var (
 
 // The policies, each measured by its ECE on the test partition.
 var (
-	Never = trace.Metric{Name: "never", Label: "ECE, never recalibrating", Format: trace.Fixed(3),
+	neverECE = trace.Metric{Name: "never", Label: "ECE, never recalibrating", Format: trace.Fixed(3),
 		Definition: "ECE of the unchanged model on the test partition."}
-	Always = trace.Metric{Name: "always", Label: "ECE, always recalibrating", Format: trace.Fixed(3),
+	alwaysECE = trace.Metric{Name: "always", Label: "ECE, always recalibrating", Format: trace.Fixed(3),
 		Definition: "ECE on the test partition after an isotonic correction fitted on the holdout."}
-	Rule = trace.Metric{Name: "rule", Label: "ECE under the rule", Format: trace.Fixed(3),
+	ruleECE = trace.Metric{Name: "rule", Label: "ECE under the rule", Format: trace.Fixed(3),
 		Definition: "ECE on the test partition when the isotonic correction is applied only if the holdout's ECE exceeds the noise by the margin."}
-	InterceptUpdate = trace.Metric{Name: "intercept-update", Label: "ECE after an intercept update", Format: trace.Fixed(3),
+	updateECE = trace.Metric{Name: "intercept-update", Label: "ECE after an intercept update", Format: trace.Fixed(3),
 		Definition: "ECE on the test partition after the holdout's calibration-in-the-large is added to the log odds."}
 )
 
+// PolicyMetrics measure the policies, in the order of [PolicyLevels].
+var PolicyMetrics = []trace.Metric{neverECE, alwaysECE, ruleECE, updateECE}
+
 // PolicyLevels name the policies in tables and figures.
 var PolicyLevels = []trace.Level{
-	{Key: Never.Name, Label: "Never"},
-	{Key: Always.Name, Label: "Always"},
-	{Key: Rule.Name, Label: "Rule"},
-	{Key: InterceptUpdate.Name, Label: "Intercept update"},
+	{Key: neverECE.Name, Label: "Never"},
+	{Key: alwaysECE.Name, Label: "Always"},
+	{Key: ruleECE.Name, Label: "Rule"},
+	{Key: updateECE.Name, Label: "Intercept update"},
 }
 
 var (

@@ -24,6 +24,14 @@ func correctionNoise(reference stats.Sample, plan noisePlan, bins, seed int) (fl
 	return stats.IsotonicNoise(reference, plan.holdout, plan.fresh, plan.runs, bins, seed)
 }
 
+// Threshold records the holdout ECE above which the rule recalibrates.
+func Threshold(scope trace.Scope, noise trace.Node[float64], set Settings) {
+	trace.Derive2(scope.Value("threshold", "Holdout ECE above which the rule recalibrates", trace.Fixed(3)), ruleThreshold, set.Margin, noise)
+}
+
+// ruleThreshold is the margin times the noise of the correction.
+func ruleThreshold(margin, noise float64) float64 { return margin * noise }
+
 // A Splitter draws the holdouts of successive periods from one generator, so
 // each split depends on the sizes of the periods before it.
 type Splitter struct {
@@ -53,19 +61,19 @@ func Policies(period trace.Scope, split trace.Node[stats.Split], noise trace.Nod
 	holdout := trace.Derive1(period.Step("holdout", "Holdout"), holdoutRows, split)
 	test := trace.Derive1(period.Step("test", "Test partition"), testRows, split)
 
-	never := trace.Try2(period.Of(Never), stats.ECE, test, set.Bins)
+	never := trace.Try2(period.Of(neverECE), stats.ECE, test, set.Bins)
 
 	correction := trace.Try1(period.Step("isotonic", "Isotonic correction"), stats.FitIsotonic, holdout)
 	corrected := trace.Derive2(period.Step("corrected", "Test partition after the isotonic correction"), stats.Recalibrate, test, correction)
-	always := trace.Try2(period.Of(Always), stats.ECE, corrected, set.Bins)
+	always := trace.Try2(period.Of(alwaysECE), stats.ECE, corrected, set.Bins)
 
 	seen := trace.Try2(period.Of(holdoutECE), stats.ECE, holdout, set.Bins)
 	acts := trace.Derive3(period.Of(recalibrated), stats.Recalibrates, seen, noise, set.Margin)
-	trace.Derive3(period.Of(Rule), followRule, acts, always, never)
+	trace.Derive3(period.Of(ruleECE), followRule, acts, always, never)
 
 	shift := trace.Try1(period.Step("shift", "Calibration-in-the-large of the holdout"), stats.CalibrationInTheLarge, holdout)
 	shifted := trace.Derive2(period.Step("shifted", "Test partition after the intercept update"), UpdateIntercept, test, shift)
-	trace.Try2(period.Of(InterceptUpdate), stats.ECE, shifted, set.Bins)
+	trace.Try2(period.Of(updateECE), stats.ECE, shifted, set.Bins)
 	return test
 }
 

@@ -106,11 +106,11 @@ type File struct {
 	columns      columnNames
 }
 
-// DefaultBaseURL is where CDC serves the files.
-const DefaultBaseURL = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public"
+// cdcBaseURL is where CDC serves the files.
+const cdcBaseURL = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public"
 
 // URL returns the file's address at CDC, wherever our copy came from.
-func (f File) URL() string { return f.urlUnder(DefaultBaseURL) }
+func (f File) URL() string { return f.urlUnder(cdcBaseURL) }
 
 func (f File) urlUnder(base string) string {
 	firstYear, _, _ := strings.Cut(f.cycle, "-")

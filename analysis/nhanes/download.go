@@ -20,7 +20,7 @@ var ErrUnavailable = errors.New("the NHANES files cannot be downloaded")
 
 // A Downloader fills a cache folder from CDC or a mirror.
 type Downloader struct {
-	BaseURL  string    // empty for DefaultBaseURL
+	BaseURL  string    // empty for CDC's
 	Dir      string    // the cache folder; see CacheDir
 	Progress io.Writer // a terminal for the progress bar; nil for none
 
@@ -57,7 +57,7 @@ func (d Downloader) Fetch(ctx context.Context) (Folder, error) {
 }
 
 func (d Downloader) download(ctx context.Context, files []File) error {
-	base, err := url.Parse(cmp.Or(d.BaseURL, DefaultBaseURL))
+	base, err := url.Parse(cmp.Or(d.BaseURL, cdcBaseURL))
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return errors.New("the mirror's address is not valid: it must begin with http:// or https:// and a host")
 	}

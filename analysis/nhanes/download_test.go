@@ -41,7 +41,7 @@ type mirror struct {
 func newMirror(t *testing.T, misbehave func(attempt int32) http.HandlerFunc) *mirror {
 	m, known := &mirror{}, map[string]bool{}
 	for _, f := range allFiles() {
-		known[strings.TrimPrefix(f.URL(), nhanes.DefaultBaseURL)] = true
+		known[strings.TrimPrefix(f.URL(), nhanes.CDCBaseURL)] = true
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		m.requests.Add(1)

@@ -2,6 +2,9 @@ package nhanes
 
 import "time"
 
+// CDCBaseURL starts the address of every file.
+const CDCBaseURL = cdcBaseURL
+
 // Hurried returns d with short waits between attempts, and the given limits.
 func (d Downloader) Hurried(contact, stall time.Duration) Downloader {
 	d.patience = patience{contact: contact, stall: stall, backoff: time.Millisecond}

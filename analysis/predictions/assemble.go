@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // assemble settles what depends on whole columns, and builds the table.
@@ -81,12 +80,4 @@ func (b *block) timeCode(row int) uint16 {
 		return 0
 	}
 	return b.time[row]
-}
-
-func inParallel(workers int, work func(w int)) {
-	var all sync.WaitGroup
-	for w := range workers {
-		all.Go(func() { work(w) })
-	}
-	all.Wait()
 }

@@ -89,6 +89,9 @@ type date struct {
 	months int // its length; 0 for a day
 }
 
+// dateOrders are the orders in which day, month and year may be written.
+var dateOrders = []string{"dmy", "mdy", "ymd"}
+
 // Layouts apply after every run of separators becomes one space.
 var (
 	dayLayouts = []string{
@@ -148,7 +151,7 @@ func (p *plan) parseDate(text, words string) (date, error) {
 // one order of day and month that fits them all.
 func (s *scan) settleDates(used []entry) (map[string]date, error) {
 	dates := map[string]date{}
-	orders := []string{"dmy", "mdy", "ymd"}
+	orders := dateOrders
 	if s.DateOrder != "" {
 		orders = []string{s.DateOrder}
 	}
@@ -164,7 +167,7 @@ func (s *scan) settleDates(used []entry) (map[string]date, error) {
 		fitting := ordersFitting(words, orders)
 		switch {
 		case len(fitting) > 0:
-		case len(ordersFitting(words, []string{"dmy", "mdy", "ymd"})) == 0:
+		case len(ordersFitting(words, dateOrders)) == 0:
 			return nil, s.badDate(e, "%w", err)
 		case s.DateOrder != "":
 			return nil, s.badDate(e, "does not fit --date-order %s", s.DateOrder)

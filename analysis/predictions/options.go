@@ -64,7 +64,7 @@ func newPlan(o Options) (*plan, error) {
 	if err := errors.Join(
 		oneOf("--period", o.Period, "month", "quarter", "year"),
 		oneOf("--scale", o.Scale, "proportion", "percent"),
-		oneOf("--date-order", o.DateOrder, "dmy", "mdy", "ymd"),
+		oneOf("--date-order", o.DateOrder, dateOrders...),
 	); err != nil {
 		return nil, err
 	}

@@ -46,6 +46,14 @@ func newScan(p *plan) *scan {
 // workerCount stops where reading the file, not coding it, sets the pace.
 func workerCount() int { return min(runtime.GOMAXPROCS(0), 8) }
 
+func inParallel(workers int, work func(w int)) {
+	var all sync.WaitGroup
+	for w := range workers {
+		all.Go(func() { work(w) })
+	}
+	all.Wait()
+}
+
 // run codes the batches that produce submits. Of several errors it returns the
 // earliest in the file, whichever happened first.
 func (s *scan) run(produce func() error) error {

@@ -43,10 +43,10 @@ func DeLong(s Sample) (Interval, error) {
 	if err := s.needBothOutcomes(); err != nil {
 		return Interval{}, err
 	}
-	if s.events < 2 || s.Len()-s.events < 2 {
+	if s.events < 2 || s.size()-s.events < 2 {
 		return Interval{}, errTooFew
 	}
-	if s.rows.Risk[0] == s.rows.Risk[s.Len()-1] {
+	if s.rows.Risk[0] == s.rows.Risk[s.size()-1] {
 		return Interval{}, errConstant
 	}
 	concordant, events, others := countPairs(s.rows)
@@ -55,7 +55,7 @@ func DeLong(s Sample) (Interval, error) {
 		return Interval{}, errSeparated
 	}
 	amongEvents, amongOthers := placementSpread(s.rows, auc, events, others)
-	variance := bessel(s.events)*amongEvents + bessel(s.Len()-s.events)*amongOthers
+	variance := bessel(s.events)*amongEvents + bessel(s.size()-s.events)*amongOthers
 	return logitInterval(auc, math.Sqrt(variance)), nil
 }
 

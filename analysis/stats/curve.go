@@ -27,7 +27,7 @@ func CalibrationCurve(s Sample, points, fewest int) ([]Point, error) {
 	if fewest < 0 {
 		return nil, fmt.Errorf("the fewest events in a group must be 0 or more, not %d", fewest)
 	}
-	if min(s.events, s.Len()-s.events) < fewest {
+	if min(s.events, s.size()-s.events) < fewest {
 		return nil, errTooFew
 	}
 	curve := make([]Point, 0, points)
@@ -45,7 +45,7 @@ func CalibrationCurve(s Sample, points, fewest int) ([]Point, error) {
 func splitByCount(s Sample, points, fewest int) []Rows {
 	enough := func(rows, events int) bool { return min(events, rows-events) >= fewest }
 	groups := make([]Rows, 0, points)
-	n, eventsLeft := s.Len(), s.events
+	n, eventsLeft := s.size(), s.events
 	var from, to, events int
 	for k := 1; k < points; k++ {
 		quantile := k * n / points

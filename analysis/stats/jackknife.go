@@ -197,7 +197,7 @@ func (s survey) weightByUnit() (events, weight []float64) {
 // pairsByUnit returns the weight of concordant pairs, by the PSU of the event
 // and then that of the non-event.
 func (s survey) pairsByUnit() [][]float64 {
-	order := Order(s.rows.Risk)
+	order := rankOrder(s.rows.Risk)
 	rows, unitOf := s.rows.pick(order), gather(s.unitOf, order)
 	pairs, passed := s.table(s.units), make([]float64, s.units)
 	// Tied non-events are passed by halves, one before their events and one after.

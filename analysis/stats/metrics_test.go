@@ -24,14 +24,14 @@ func TestOrderIsAStableSort(t *testing.T) {
 			risk[i], want[i] = kinds[random.IntN(len(kinds))](), uint32(i)
 		}
 		slices.SortStableFunc(want, func(a, b uint32) int { return cmp.Compare(risk[a], risk[b]) })
-		if !slices.Equal(Order(risk), want) {
+		if !slices.Equal(rankOrder(risk), want) {
 			t.Errorf("%d risks are not in stable order", n)
 		}
 	}
 }
 
 func TestRankSharesRowsInOrder(t *testing.T) {
-	rows := Rank(drifted.withWeights().draw(seeded(1), 1000)).Rows()
+	rows := Rank(drifted.withWeights().draw(seeded(1), 1000)).rows
 	if allocations := testing.AllocsPerRun(5, func() { Rank(rows) }); allocations > 0 {
 		t.Errorf("ranking ranked rows made %g allocations", allocations)
 	}
@@ -170,8 +170,8 @@ func TestCurveKeepsTiesTogetherAndGroupsLargeEnough(t *testing.T) {
 			near(t, "observed", point.Observed, plainMean(group, func(_, y float64) float64 { return y }), 1e-12)
 			from += point.Size
 		}
-		if err == nil && from != s.Len() {
-			t.Errorf("the curve holds %d of %d rows", from, s.Len())
+		if err == nil && from != s.size() {
+			t.Errorf("the curve holds %d of %d rows", from, s.size())
 		}
 	})
 }

@@ -104,26 +104,6 @@ func (c *calibratedWorld) binomial(trials int, chance float64) int {
 	return int(distuv.Binomial{N: float64(trials), P: chance, Src: c.random}.Rand())
 }
 
-// walk cuts ascending risks into the stretches, none empty, on which the fit
-// is flat or is one ramp, and visits them in order.
-func (f Isotonic) walk(risk []float64, flat func(from, to int, level float64), sloped func(from, to int, line ramp)) {
-	from := 0
-	for b, this := range f.blocks {
-		end, next := len(risk), len(risk)
-		if b+1 < len(f.blocks) {
-			end = from + countWhile(risk[from:], func(p float64) bool { return p <= this.hi })
-			next = end + countWhile(risk[end:], func(p float64) bool { return p < f.blocks[b+1].lo })
-		}
-		if from < end {
-			flat(from, end, this.level())
-		}
-		if end < next {
-			sloped(end, next, rampBetween(this, f.blocks[b+1]))
-		}
-		from = next
-	}
-}
-
 // runningSum returns the sum of the values before each position, and of all.
 func runningSum(values []float64) []float64 {
 	sums := make([]float64, len(values)+1)

@@ -6,10 +6,9 @@ import (
 	"slices"
 )
 
-// Order returns the positions of the risks from lowest to highest, with ties
-// in their given order. Risks must be from 0 to 1. It is for callers that have
-// other columns to keep in step; Rank does the same for Rows.
-func Order(risk []float64) []uint32 {
+// rankOrder returns the positions of the risks from lowest to highest, with
+// ties in their given order. Risks must be from 0 to 1.
+func rankOrder(risk []float64) []uint32 {
 	// Such floats sort as their bits do, and their top two bits carry nothing.
 	// The next 32 share a word with the position, and settle nearly every pair.
 	words := make([]uint64, len(risk))

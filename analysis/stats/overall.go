@@ -3,7 +3,7 @@ package stats
 import "math"
 
 // Size is the number of rows, whatever their weights.
-func Size(s Sample) int { return s.Len() }
+func Size(s Sample) int { return s.size() }
 
 // Events is the number of rows with the outcome, whatever their weights.
 func Events(s Sample) int { return s.events }
@@ -77,7 +77,7 @@ func BrierInterval(s Sample) (Interval, error) {
 		spread += square(w * (square(y-p) - brier))
 		weight += w
 	}
-	return logitInterval(brier, math.Sqrt(bessel(s.Len())*spread)/weight), nil
+	return logitInterval(brier, math.Sqrt(bessel(s.size())*spread)/weight), nil
 }
 
 // bessel is n/(n − 1), which allows for a variance being taken about the

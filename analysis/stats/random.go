@@ -3,7 +3,6 @@ package stats
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // stream is the SplitMix64 generator, which drives every simulation. It is
@@ -81,42 +80,4 @@ func (t *quantileTable) addDraws(sums []float64, r *stream) {
 		sums[i] += t[local.Uint64()&mask]
 	}
 	*r = local
-}
-
-// Quantile is the q-th quantile of values in ascending order, interpolated
-// linearly at position q·(n − 1): Hyndman and Fan's type 7, the default of R
-// and NumPy. It is NaN when there are no values or q is not from 0 to 1.
-func Quantile(sorted []float64, q float64) float64 {
-	if valid := len(sorted) > 0 && q >= 0 && q <= 1; !valid {
-		return math.NaN()
-	}
-	return interpolate(sorted, q*float64(len(sorted)-1))
-}
-
-func interpolate(sorted []float64, position float64) float64 {
-	i := int(position)
-	if i == len(sorted)-1 {
-		return sorted[i]
-	}
-	return sorted[i] + (position-float64(i))*(sorted[i+1]-sorted[i])
-}
-
-// upperQuantile is Quantile for values in any order, which it overwrites. It
-// sorts only the values above the quantile, so it is quick for q near 1.
-func upperQuantile(values []float64, q float64) float64 {
-	position := q * float64(len(values)-1)
-	skipped := int(position)
-	rest, top := values[:skipped], values[skipped:]
-	slices.Sort(top)
-	for _, v := range rest {
-		if v <= top[0] {
-			continue
-		}
-		i := 1
-		for ; i < len(top) && top[i] < v; i++ {
-			top[i-1] = top[i]
-		}
-		top[i-1] = v
-	}
-	return interpolate(top, position-float64(skipped))
 }

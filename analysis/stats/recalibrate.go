@@ -67,10 +67,10 @@ func poolViolators(rows Rows, blocks []block) []block {
 // Recalibrate replaces each risk by its isotonic fit. The fit is linear between
 // the risks that it was made from, and constant beyond them.
 func Recalibrate(s Sample, fit Isotonic) Sample {
-	if s.Len() == 0 || len(fit.blocks) == 0 {
+	if s.size() == 0 || len(fit.blocks) == 0 {
 		return s
 	}
-	risk, b := make([]float64, s.Len()), 0
+	risk, b := make([]float64, s.size()), 0
 	for i, p := range s.rows.Risk {
 		for b+1 < len(fit.blocks) && p >= fit.blocks[b+1].lo {
 			b++
@@ -94,16 +94,36 @@ func rampBetween(a, b block) ramp {
 
 func (r ramp) at(p float64) float64 { return min(r.foot+r.slope*(p-r.start), r.head) }
 
+// walk cuts ascending risks into the stretches, none empty, on which the fit
+// is flat or is one ramp, and visits them in order.
+func (f Isotonic) walk(risk []float64, flat func(from, to int, level float64), sloped func(from, to int, line ramp)) {
+	from := 0
+	for b, this := range f.blocks {
+		end, next := len(risk), len(risk)
+		if b+1 < len(f.blocks) {
+			end = from + countWhile(risk[from:], func(p float64) bool { return p <= this.hi })
+			next = end + countWhile(risk[end:], func(p float64) bool { return p < f.blocks[b+1].lo })
+		}
+		if from < end {
+			flat(from, end, this.level())
+		}
+		if end < next {
+			sloped(end, next, rampBetween(this, f.blocks[b+1]))
+		}
+		from = next
+	}
+}
+
 // ShiftIntercept adds shift to the log odds of every risk:
 // p becomes expit(shift + logit p).
 func ShiftIntercept(s Sample, shift float64) Sample {
-	if s.Len() == 0 || shift == 0 {
+	if s.size() == 0 || shift == 0 {
 		return s
 	}
 	if math.IsNaN(shift) {
 		return Sample{err: errors.New("the intercept shift is not a number")}
 	}
-	risk, inverse := make([]float64, s.Len()), math.Exp(-shift)
+	risk, inverse := make([]float64, s.size()), math.Exp(-shift)
 	for i, p := range s.rows.Risk {
 		risk[i] = shifted(oddsAgainst(p), inverse)
 	}

@@ -63,10 +63,10 @@ func TestIsotonicMatchesTheMaxMinFormula(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := Rank(anyRows(t))
 		var cuts []int
-		for i := 0; i < s.Len(); i = tieEnd(s.rows.Risk, i) {
+		for i := 0; i < s.size(); i = tieEnd(s.rows.Risk, i) {
 			cuts = append(cuts, i)
 		}
-		cuts = append(cuts, s.Len())
+		cuts = append(cuts, s.size())
 		fitted := Recalibrate(s, must(FitIsotonic(s))).rows.Risk
 		for k, at := range cuts[:len(cuts)-1] {
 			want := 0.0
@@ -118,7 +118,7 @@ func checkTrial(t rapid.TB, split *splitter, random *stream, bins int) {
 func TestTrialsMatchThePlainPolicies(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, bins := Rank(unweightedRows(t)), rapid.SampledFrom([]int{1, 5, 10}).Draw(t, "bins")
-		split, random := newSplitter(s.rows, rapid.IntRange(1, s.Len()-1).Draw(t, "holdout"), bins), newStream(1)
+		split, random := newSplitter(s.rows, rapid.IntRange(1, s.size()-1).Draw(t, "holdout"), bins), newStream(1)
 		for range 5 {
 			checkTrial(t, split, random, bins)
 		}

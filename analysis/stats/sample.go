@@ -35,20 +35,16 @@ func Rank(rows Rows) Sample {
 		rows = rows.filter(func(i int) bool { return rows.Weight[i] > 0 })
 	}
 	if !ascending(rows.Risk) {
-		rows = rows.pick(Order(rows.Risk))
+		rows = rows.pick(rankOrder(rows.Risk))
 	}
 	return Sample{rows: rows, events: countEvents(rows.Event)}
 }
 
-// Len returns the number of rows.
-func (s Sample) Len() int { return len(s.rows.Risk) }
-
-// Rows returns the rows from lowest risk to highest. They must not be changed.
-func (s Sample) Rows() Rows { return s.rows }
+func (s Sample) size() int { return len(s.rows.Risk) }
 
 // needRows says why the sample has nothing to measure, if that is so.
 func (s Sample) needRows() error {
-	if s.err == nil && s.Len() == 0 {
+	if s.err == nil && s.size() == 0 {
 		return errEmpty
 	}
 	return s.err
@@ -56,7 +52,7 @@ func (s Sample) needRows() error {
 
 // needBothOutcomes says why the sample lacks events or non-events, if it does.
 func (s Sample) needBothOutcomes() error {
-	return cmp.Or(s.err, bothOutcomes(s.Len(), s.events))
+	return cmp.Or(s.err, bothOutcomes(s.size(), s.events))
 }
 
 func bothOutcomes(rows, events int) error {

@@ -45,7 +45,7 @@ func CalibrationEvidence(s Sample, bins int) (Evidence, error) {
 		Bins:     distuv.ChiSquared{K: float64(len(parts))}.Survival(binned),
 		Expected: expected / all.w,
 		Excess:   all.wr / all.w,
-		Rarer:    float64(min(s.events, s.Len()-s.events)) * square(all.w) / all.ww / float64(s.Len()),
+		Rarer:    float64(min(s.events, s.size()-s.events)) * square(all.w) / all.ww / float64(s.size()),
 	}, nil
 }
 

@@ -1,21 +1,19 @@
-package stats_test
+package stats
 
 import (
 	"math"
 	"math/rand/v2"
 	"testing"
-
-	"github.com/driftpress/driftpress/analysis/stats"
 )
 
 func TestCalibrationEvidenceIsTheBinomialDevianceAtOneRisk(t *testing.T) {
-	rows := stats.Rows{Risk: make([]float64, 400), Event: make([]bool, 400)}
+	rows := Rows{Risk: make([]float64, 400), Event: make([]bool, 400)}
 	for i := range rows.Risk {
 		rows.Risk[i], rows.Event[i] = 0.02, i < 20
 	}
 	deviance := 2 * (20*math.Log(20.0/8) + 380*math.Log(380.0/392))
 	want := math.Erfc(math.Sqrt(deviance / 2))
-	got, err := stats.CalibrationEvidence(stats.Rank(rows), 10)
+	got, err := CalibrationEvidence(Rank(rows), 10)
 	if err != nil || math.Abs(got.Level/want-1) > 1e-9 || math.Abs(got.Bins/want-1) > 1e-9 || math.Abs(got.Excess-0.03) > 1e-12 || got.Rarer != 20 {
 		t.Errorf("got %+v, %v; want p = %v", got, err, want)
 	}
@@ -26,23 +24,23 @@ func TestEvidenceHoldsItsLevelInTheTail(t *testing.T) {
 	const cells, level = 8000, 0.002
 	for _, weightsSpread := range []float64{0, 1} {
 		random := rand.New(rand.NewPCG(5, 6))
-		rows := stats.Rows{Risk: make([]float64, 300), Event: make([]bool, 300)}
+		rows := Rows{Risk: make([]float64, 300), Event: make([]bool, 300)}
 		for i := range rows.Risk {
 			rows.Risk[i] = 1 / (1 + math.Exp(2.8-1.1*random.NormFloat64()))
 			if weightsSpread > 0 {
 				rows.Weight = append(rows.Weight, math.Exp(weightsSpread*random.NormFloat64()))
 			}
 		}
-		rows = stats.Rank(rows).Rows()
+		rows = Rank(rows).rows
 		below := map[string]int{}
 		for range cells {
 			for i, p := range rows.Risk {
 				rows.Event[i] = random.Float64() < p
 			}
-			s := stats.Rank(rows)
-			evidence, _ := stats.CalibrationEvidence(s, 10)
-			line, _ := stats.CalibrationLine(s)
-			for name, p := range map[string]float64{"level": evidence.Level, "bins": evidence.Bins, "slope": stats.SlopeEvidence(line.Slope, evidence.Rarer)} {
+			s := Rank(rows)
+			evidence, _ := CalibrationEvidence(s, 10)
+			line, _ := CalibrationLine(s)
+			for name, p := range map[string]float64{"level": evidence.Level, "bins": evidence.Bins, "slope": SlopeEvidence(line.Slope, evidence.Rarer)} {
 				if p < level {
 					below[name]++
 				}
@@ -58,7 +56,7 @@ func TestEvidenceHoldsItsLevelInTheTail(t *testing.T) {
 }
 
 func TestPoolWeighsEstimatesAndTheirErrors(t *testing.T) {
-	got := stats.Pool([]stats.Estimate{{Value: 1, SE: 0.4}, {Value: 2, SE: 0.1}}, []float64{1, 3})
+	got := Pool([]Estimate{{Value: 1, SE: 0.4}, {Value: 2, SE: 0.1}}, []float64{1, 3})
 	if got.Value != 1.75 || math.Abs(got.SE-0.125) > 1e-15 || math.Abs(got.Hi-1.995) > 1e-4 {
 		t.Errorf("got %+v", got)
 	}

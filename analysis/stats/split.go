@@ -53,13 +53,13 @@ type Trial struct {
 // The splits depend on the seed, the sample's size and the holdout's, so that
 // one seed gives different cycles independent splits.
 func RepeatSplits(s Sample, holdout, splits, bins, seed int) ([]Trial, error) {
-	if err := cmp.Or(checkCount("splits", splits, maxDraws), checkBins(bins), s.err, checkHoldout(holdout, s.Len())); err != nil {
+	if err := cmp.Or(checkCount("splits", splits, maxDraws), checkBins(bins), s.err, checkHoldout(holdout, s.size())); err != nil {
 		return nil, err
 	}
 	if s.rows.Weight != nil {
 		return nil, errors.New("repeated splits are defined for unweighted rows: leave the weights out")
 	}
-	random := newStream(forSplits, seed, s.Len(), holdout)
+	random := newStream(forSplits, seed, s.size(), holdout)
 	split := newSplitter(s.rows, holdout, bins)
 	trials := make([]Trial, splits)
 	for i := range trials {

@@ -1,6 +1,9 @@
 package trace
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Metric declares a kind of result once, for use in any number of scopes.
 //
@@ -125,7 +128,7 @@ func recall[T float64 | bool](s Scope, name string, as func(Value) (T, bool)) No
 	if node.reason, ok = recorded.value.Reason(); ok {
 		node.state = undefined
 	} else if node.value, ok = as(recorded.value); !ok {
-		s.run.fail(wrongType(s.Key(name), node.value))
+		s.run.fail(fmt.Errorf("the value under %q is not a %T", s.Key(name), node.value))
 		node.state = failed
 	}
 	return node

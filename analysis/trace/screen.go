@@ -7,8 +7,8 @@ import (
 
 // A Screen decides what may be recorded in place of a confidential value.
 type Screen interface {
-	// Show is given a value with its format, and its key beneath the screened scope.
-	Show(name string, v Value, format Format) Value
+	// Show is given a value and its key beneath the screened scope.
+	Show(name string, v Value) Value
 }
 
 type screen struct {
@@ -31,7 +31,7 @@ func (s Slot) screened(e *Entry) *Entry {
 		return e
 	}
 	name := strings.TrimPrefix(s.scope.Key(s.metric.Name)[len(by.prefix):], ".")
-	if shown := by.Show(name, e.Value, e.Format); shown != e.Value {
+	if shown := by.Show(name, e.Value); shown != e.Value {
 		e.Value, e.Inputs = shown, distinct(slices.Concat(e.Inputs, by.keys))
 	}
 	return e

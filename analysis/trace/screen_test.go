@@ -10,7 +10,7 @@ import (
 
 type hideNamed string
 
-func (h hideNamed) Show(name string, v trace.Value, _ trace.Format) trace.Value {
+func (h hideNamed) Show(name string, v trace.Value) trace.Value {
 	if name == string(h) {
 		return trace.Text("hidden")
 	}

@@ -113,7 +113,3 @@ func distinct(keys []string) []string {
 		return repeat
 	})
 }
-
-func wrongType[T any](key string, want T) error {
-	return fmt.Errorf("the value under %q is not a %T", key, want)
-}

@@ -1,0 +1,149 @@
+package predictions
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+var (
+	errNotNumber = errors.New("is not a number")
+	errAmbiguous = errors.New("could have a decimal comma or a thousands separator; save the column without separators")
+
+	groupedByComma = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	groupedByPoint = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	groupedBySpace = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d*)?$`)
+)
+
+// number reads a quantity of any size, or NaN if the cell is blank. Whether
+// 1,234 is more than a thousand depends on the file's decimal mark.
+func (c cell) number(decimalMark byte) (float64, error) {
+	if c.kind != textCell {
+		return c.typedNumber()
+	}
+	text := trim(c.text)
+	if v, ok := parseDecimal(text, 0); ok {
+		// A separator of thousands stands before the last three digits.
+		n := len(text) - 4
+		if n < 1 || text[n] == decimalMark || text[n] != ',' && (text[n] != '.' || decimalMark != ',') {
+			return v, nil
+		}
+	}
+	s := plainText(text)
+	byComma, byPoint := groupedByComma.MatchString(s), groupedByPoint.MatchString(s)
+	oneMark := strings.Count(s, ",")+strings.Count(s, ".") == 1
+	switch {
+	case byComma && oneMark && decimalMark == 0:
+		return 0, errAmbiguous
+	case byComma && (!oneMark || decimalMark == '.'):
+		s = strings.ReplaceAll(s, ",", "")
+	case byPoint && (!oneMark || decimalMark == ','):
+		s = strings.ReplaceAll(s, ".", "")
+	case groupedBySpace.MatchString(s):
+		s = strings.NewReplacer(" ", "", "'", "", "’", "").Replace(s)
+	}
+	return parseOrBlank(s, 0)
+}
+
+// proportion reads a risk, or NaN if the cell is blank. A bare number is a
+// percentage only if percent is set.
+func (c cell) proportion(percent bool) (float64, error) {
+	if c.kind != textCell {
+		v, err := c.typedNumber()
+		if percent {
+			v /= 100
+		}
+		return v, err
+	}
+	shift := 0
+	if percent {
+		shift = 2
+	}
+	text := trim(c.text)
+	if n := len(text) - 1; n > 0 && text[n] == '%' {
+		text, shift = trim(text[:n]), 2
+	}
+	if v, ok := parseDecimal(text, shift); ok {
+		return v, nil
+	}
+	s := plainText(text)
+	if digits, ok := strings.CutSuffix(s, "%"); ok && digits != "" {
+		s, shift = strings.TrimSpace(digits), 2
+	}
+	return parseOrBlank(s, shift)
+}
+
+func (c cell) typedNumber() (float64, error) {
+	if c.kind == dayCell || math.IsInf(c.value, 0) {
+		return 0, errNotNumber
+	}
+	return c.value, nil
+}
+
+// plainText rewrites the digits, signs and spaces of other keyboards in ASCII.
+func plainText(text []byte) string {
+	if isBlank(string(text)) {
+		return ""
+	}
+	return strings.ReplaceAll(width.Fold.String(tidy(string(text))), "−", "-")
+}
+
+func parseOrBlank(s string, shift int) (float64, error) {
+	if isBlank(s) || s == "None" || s == "-" {
+		return math.NaN(), nil
+	}
+	if v, ok := parseDecimal([]byte(s), shift); ok {
+		return v, nil
+	}
+	return 0, errNotNumber
+}
+
+// parseDecimal reads a finite number with a decimal point or comma, divided by
+// 10^shift. The division is done in decimal, so that 17.3% is the very number
+// that 0.173 is.
+func parseDecimal(text []byte, shift int) (float64, bool) {
+	var mantissa uint64
+	mark, plain := -1, true
+	for i, b := range text {
+		switch {
+		case b-'0' <= 9:
+			mantissa = 10*mantissa + uint64(b-'0')
+		case (b == '.' || b == ',') && mark < 0:
+			mark = i
+		case b == '-' || b == '+' || b == 'e' || b == 'E':
+			plain = false
+		default:
+			return 0, false
+		}
+	}
+	// Up to 15 digits and a small power of ten are both exact in binary, so
+	// their quotient is correctly rounded.
+	if digits := len(text) - min(mark+1, 1); plain && digits > 0 && digits <= 15 {
+		if mark >= 0 {
+			shift += len(text) - 1 - mark
+		}
+		return float64(mantissa) / math.Pow10(shift), true
+	}
+	spelt := append(make([]byte, 0, 32), text...)
+	if mark >= 0 {
+		spelt[mark] = '.'
+	}
+	if shift > 0 {
+		exponent := 0
+		if e := bytes.IndexAny(spelt, "eE"); e >= 0 {
+			written, err := strconv.ParseInt(string(spelt[e+1:]), 10, 16)
+			if err != nil {
+				return 0, false
+			}
+			spelt, exponent = spelt[:e], int(written)
+		}
+		spelt = strconv.AppendInt(append(spelt, 'e'), int64(exponent-shift), 10)
+	}
+	v, err := strconv.ParseFloat(string(spelt), 64)
+	return v, err == nil
+}
