@@ -101,7 +101,7 @@ func TestEntriesKnowTheirLineFunctionAndInputs(t *testing.T) {
 			t.Errorf("%s was computed by %v", key, f)
 		}
 	}
-	if got := ledger.Values["drift.2017.inlined"].Definition; got != "opensWithCall starts with a call that the compiler inlines." {
+	if got := ledger.Values["drift.2017.inlined"].Definition; got != "It starts with a call that the compiler inlines." {
 		t.Errorf("definition = %q", got)
 	}
 	if got := ledger.Ancestors("drift.2017.inlined"); len(got) != 4 || !got["param.a"] {

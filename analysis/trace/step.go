@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // step runs compute unless an input is undefined or failed, and records the
@@ -99,6 +100,10 @@ func (r *Run) function(pc uintptr, use Position) Method {
 			use.File, use.Line))
 	} else if at, ok := r.code.locate(frame.Function, frame.File, frame.Line); ok {
 		f.Function.Source, f.Definition = r.code.declaration(at)
+		// A Go comment opens with the function's name, which is no word to a reader.
+		if rest, ok := strings.CutPrefix(f.Definition, name+" "); ok {
+			f.Definition = "It " + rest
+		}
 	}
 	r.functions.Store(pc, f)
 	return f
