@@ -1,15 +1,10 @@
 package site
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"html/template"
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -65,53 +60,6 @@ func (r *render) overlay(folder string, builtIn map[string][]byte, own fs.FS) ma
 	return files
 }
 
-// plainText drops what an editor or a checkout may add: a byte order mark and carriage returns.
-func plainText(data []byte) string {
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-}
-
-// layouts are the parsed templates.
-type layouts struct {
-	*template.Template
-	texts  map[string][]byte
-	digest []byte
-}
-
-// loadLayouts parses the templates, and leaves r.layouts nil if it cannot.
-func (r *render) loadLayouts() {
-	l := &layouts{Template: template.New(""), texts: r.overlay("templates", builtInTemplates(), r.Templates)}
-	digest := sha256.New()
-	sound := true
-	for _, file := range slices.Sorted(maps.Keys(l.texts)) {
-		if path.Ext(file) != ".html" {
-			continue
-		}
-		fmt.Fprintf(digest, "%q %d %s", file, len(l.texts[file]), l.texts[file])
-		if _, err := l.New(file).Parse(plainText(l.texts[file])); err != nil {
-			r.problems = append(r.problems, l.problem(err))
-			sound = false
-		}
-	}
-	if l.digest = digest.Sum(nil); sound {
-		r.layouts = l
-	}
-}
-
-var templateError = regexp.MustCompile(`(?s)template: ?([^:]+\.html):(\d+)(?::(\d+))?: (.*)`)
-
-// problem recovers the position that html/template puts into the text of an error.
-func (l *layouts) problem(err error) problem.Problem {
-	parts := templateError.FindStringSubmatch(err.Error())
-	if parts == nil {
-		return problem.Problem{File: "templates", Message: err.Error()}
-	}
-	line, _ := strconv.Atoi(parts[2])
-	column, _ := strconv.Atoi(parts[3])
-	p := lineProblem("templates/"+parts[1], []byte(plainText(l.texts[parts[1]])), line, parts[4])
-	p.Column += column
-	return p
-}
-
 // A licence is the text that comes with a third-party file.
 type licence struct{ Library, File, Text string }
 
@@ -122,7 +70,7 @@ func (r *render) addStatic() []licence {
 	files := r.overlay("static", builtInStatic(), r.Static)
 	delete(files, "reload.js") // only the live preview uses it
 	join := func(bundle, file string) {
-		r.files[bundle] = append(append(r.files[bundle], plainText(files[file])...), '\n')
+		r.files[bundle] = append(append(r.files[bundle], problem.Normal(files[file])...), '\n')
 		delete(files, file)
 	}
 	join(styleBundle, "exhibit.css")
@@ -136,7 +84,7 @@ func (r *render) addStatic() []licence {
 		case dir == "js/" && path.Ext(name) == ".js":
 			join(scriptBundle, file)
 		case strings.HasPrefix(name, "LICENSE") || strings.HasPrefix(name, "NOTICE"):
-			licences = append(licences, licence{path.Base(dir), name, plainText(files[file])})
+			licences = append(licences, licence{path.Base(dir), name, string(problem.Normal(files[file]))})
 			fallthrough
 		default:
 			r.files["static/"+file] = files[file]

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"net/url"
@@ -36,7 +35,7 @@ func (r *render) readConfig() {
 	}
 	text, _ := r.readContent(configFile)
 	c := &r.config
-	c.text, c.places = []byte(plainText(text)), map[string]int{}
+	c.text, c.places = problem.Normal(text), map[string]int{}
 	if faults := problem.NotText(r.named(configFile), c.text); faults != nil {
 		r.problems = append(r.problems, faults...)
 		return
@@ -113,15 +112,6 @@ func (r *render) failConfig(file, message string) {
 
 func (r *render) failConfigAt(offset int, format string, args ...any) {
 	r.problems = append(r.problems, problem.At(r.named(configFile), r.config.text, offset, fmt.Sprintf(format, args...)))
-}
-
-// lineProblem returns a problem at the start of a line.
-func lineProblem(file string, text []byte, line int, message string) problem.Problem {
-	p := problem.Problem{File: file, Line: line, Column: 1, Message: message}
-	if lines := bytes.Split(text, []byte("\n")); line >= 1 && line <= len(lines) {
-		p.Excerpt = string(lines[line-1])
-	}
-	return p
 }
 
 // publicAddress returns where a file of the site is published, if that is known.

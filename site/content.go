@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftpress/driftpress/site/manuscript"
+	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/problem"
 )
 
@@ -26,8 +27,8 @@ type document struct {
 // layoutIDs are the ids that the templates give to their own elements.
 var layoutIDs = []string{"site-content", "site-menu", "abstract", "cite-this"}
 
-// listContent finds the files of this site. Dot-files, Go files and folders
-// that hold another site, as content or as built, are no part of it.
+// listContent finds the files of this site. Dot-files, editors' backups, Go files
+// and folders that hold another site, as content or as built, are no part of it.
 func (r *render) listContent() {
 	_ = fs.WalkDir(r.Content, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
@@ -112,7 +113,7 @@ func (r *render) renderManuscripts() {
 		current[file] = d
 		r.documents = append(r.documents, d)
 	}
-	inParallel(len(jobs), func(i int) { jobs[i]() })
+	parallel.For(len(jobs), func(i int) { jobs[i]() })
 	r.mu.Lock()
 	r.rendered = current
 	r.mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/dom"
 )
 
 func parse(t *testing.T, page []byte) *html.Node {
@@ -19,15 +20,6 @@ func parse(t *testing.T, page []byte) *html.Node {
 		t.Fatal(err)
 	}
 	return root
-}
-
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
 }
 
 // crawl checks that ids are unique, that every link is relative and leads to a
@@ -42,7 +34,7 @@ func crawl(t *testing.T, files map[string][]byte) (followed int) {
 		}
 		pages[name] = parse(t, data)
 		for n := range pages[name].Descendants() {
-			id := [2]string{name, attribute(n, "id")}
+			id := [2]string{name, dom.Attribute(n, "id")}
 			if id[1] != "" && ids[id] {
 				t.Errorf("%s repeats the id %s", name, id[1])
 			}
@@ -51,12 +43,12 @@ func crawl(t *testing.T, files map[string][]byte) (followed int) {
 	}
 	for name, root := range pages {
 		for n := range root.Descendants() {
-			address := attribute(n, "href") + attribute(n, "src")
+			address := dom.Attribute(n, "href") + dom.Attribute(n, "src")
 			if address == "" || strings.HasPrefix(address, "data:") {
 				continue
 			}
 			u, err := url.Parse(address)
-			if err != nil || u.IsAbs() && n.Data != "a" && attribute(n, "rel") != "canonical" {
+			if err != nil || u.IsAbs() && n.Data != "a" && dom.Attribute(n, "rel") != "canonical" {
 				t.Errorf("%s: <%s> asks for %s", name, n.Data, address)
 			}
 			if err != nil || u.IsAbs() {

@@ -65,7 +65,7 @@ func (in input) Rows() string {
 	if in.File.Rows == 0 {
 		return ""
 	}
-	return grouped(in.File.Rows)
+	return quote.Count(in.File.Rows)
 }
 
 func (r *render) addGeneratedPages(licences []licence) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
@@ -104,7 +105,7 @@ func (r *render) layOut(shared *siteView, licences []licence) {
 	earlier := r.laidOut
 	r.mu.Unlock()
 	done := make([]*laidOut, len(r.pages))
-	inParallel(len(r.pages), func(i int) {
+	parallel.For(len(r.pages), func(i int) {
 		p := r.pages[i]
 		p.Site, p.WindowTitle = shared, p.Meta.Title.Text
 		if p.Path != homePage && p.WindowTitle != shared.Title {

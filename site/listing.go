@@ -95,7 +95,7 @@ func listSources(ledger *trace.Ledger, code trace.Code) sources {
 // newListing joins the lines here, as a template would take ten times as long.
 func newListing(file source.File, made map[trace.Position]*yield) *listing {
 	l := &listing{File: file}
-	root := rootOf(l.Page())
+	root := quote.Root(l.Page())
 	var b []byte
 	for i, line := range file.Lines {
 		b = strconv.AppendInt(append(b, `<li id="L`...), int64(i+1), 10)

@@ -2,14 +2,13 @@ package site
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/manuscript"
+	"github.com/driftpress/driftpress/site/quote"
 )
 
 // A page is what the templates receive. A generated page has only the Meta of
@@ -54,15 +53,13 @@ func (p *page) name() string {
 	return p.Meta.ShortTitle
 }
 
-func rootOf(file string) string { return strings.Repeat("../", strings.Count(file, "/")) }
-
 // The exported methods serve the templates.
 
 // Frame returns the page as its own template rendered it.
 func (p *page) Frame() template.HTML { return p.body }
 
 // Root leads from the page to the top of the site.
-func (p *page) Root() string { return rootOf(p.Path) }
+func (p *page) Root() string { return quote.Root(p.Path) }
 
 // To returns the relative address of a file of the site.
 func (p *page) To(file string) template.URL {
@@ -123,7 +120,5 @@ func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return fmt.Sprintf("%s %s", grouped(n), noun)
+	return quote.Count(n) + " " + noun
 }
-
-func grouped(n int) string { return trace.Fixed(0).Apply(trace.Number(float64(n))) }

@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/driftpress/driftpress/site/offline"
 	"github.com/driftpress/driftpress/site/problem"
@@ -130,14 +127,4 @@ func (r *render) readContent(file string) ([]byte, bool) {
 		r.unreadable(r.named(file), err)
 	}
 	return data, err == nil
-}
-
-// inParallel calls job with each index below n, on every core.
-func inParallel(n int, job func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { job(i); return nil })
-	}
-	_ = group.Wait() // no job fails
 }

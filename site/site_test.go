@@ -174,16 +174,18 @@ func TestRenderingAgainSeesEveryChange(t *testing.T) {
 	}
 }
 
-func TestByteOrderMarksAndCRLFChangeNothing(t *testing.T) {
-	windows := content()
-	for name, file := range windows.Content.(fstest.MapFS) {
-		if !strings.HasSuffix(name, ".svg") {
-			file.Data = append([]byte("\ufeff"), bytes.ReplaceAll(file.Data, []byte("\n"), []byte("\r\n"))...)
+func TestByteOrderMarksAndLineEndsChangeNothing(t *testing.T) {
+	for _, end := range []string{"\r\n", "\r"} {
+		saved := content()
+		for name, file := range saved.Content.(fstest.MapFS) {
+			if !strings.HasSuffix(name, ".svg") {
+				file.Data = append([]byte("\ufeff"), bytes.ReplaceAll(file.Data, []byte("\n"), []byte(end))...)
+			}
 		}
-	}
-	s := newSite(t, ledger(), code)
-	if !maps.EqualFunc(render(t, s, windows).Files, render(t, s, content()).Files, bytes.Equal) {
-		t.Error("the sites differ")
+		s := newSite(t, ledger(), code)
+		if !maps.EqualFunc(render(t, s, saved).Files, render(t, s, content()).Files, bytes.Equal) {
+			t.Errorf("the site differs when lines end in %q", end)
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/driftpress/driftpress/analysis"
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/manuscript"
 	"github.com/driftpress/driftpress/site/quote"
 )
@@ -85,35 +86,31 @@ func TestTheStudiesSite(t *testing.T) {
 	})
 }
 
-func hasClass(n *html.Node, classes ...string) bool {
-	return slices.ContainsFunc(strings.Fields(attribute(n, "class")), func(c string) bool { return slices.Contains(classes, c) })
-}
-
 // checkResults checks that each traced value prints its ledger entry and links
 // to its line, and that no other number stands in a manuscript's text or
 // cells. It returns the keys in order.
 func checkResults(t *testing.T, l *trace.Ledger, name string, page []byte, inFolder bool) (keys []string) {
 	t.Helper()
 	for n := range parse(t, page).Descendants() {
-		if key := attribute(n, "data-key"); key != "" && n.Data == "a" {
+		if key := dom.Attribute(n, "data-key"); key != "" && n.Data == "a" {
 			keys = append(keys, key)
 			entry, err := l.Lookup(key)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
 			format := entry.Format
-			if own := attribute(n, "data-format"); own != "" && format.UnmarshalText([]byte(own)) != nil {
+			if own := dom.Attribute(n, "data-format"); own != "" && format.UnmarshalText([]byte(own)) != nil {
 				t.Errorf("%s: %s has the format %q", name, key, own)
 			}
 			link := quote.SourceLink(entry.Source)
 			if !inFolder {
 				link = strings.Replace(link, "#", ":", 1)
 			}
-			if n.FirstChild.Data != format.Apply(entry.Value) || !strings.HasSuffix(attribute(n, "href"), link) {
-				t.Errorf("%s: %s shows %q and links to %s", name, key, n.FirstChild.Data, attribute(n, "href"))
+			if n.FirstChild.Data != format.Apply(entry.Value) || !strings.HasSuffix(dom.Attribute(n, "href"), link) {
+				t.Errorf("%s: %s shows %q and links to %s", name, key, n.FirstChild.Data, dom.Attribute(n, "href"))
 			}
 		}
-		if hasClass(n, "prose") && inFolder {
+		if dom.HasClass(n, "prose") && inFolder {
 			for _, typed := range manuscript.TypedNumbers(untraced(n), nil) {
 				t.Errorf("%s: %q has no ledger key", name, typed.Text)
 			}
@@ -127,10 +124,10 @@ func untraced(n *html.Node) string {
 	switch {
 	case n.Type == html.TextNode:
 		return n.Data
-	case attribute(n, "data-key") != "",
+	case dom.Attribute(n, "data-key") != "",
 		// Row and column heads are the ledger's display names, or labels checked where they are typed.
 		slices.Contains([]string{"code", "pre", "script", "template", "th", "caption", "select"}, n.Data),
-		hasClass(n, "literal", "level", "math", "equation-number", "citation", "xref", "footnote-ref", "label", "references",
+		dom.HasClass(n, "literal", "level", "math", "equation-number", "citation", "xref", "footnote-ref", "label", "references",
 			"exhibit-label", "exhibit-unseen", "chart-view", "chart-view-name"):
 		return manuscript.Opaque
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/manuscript"
 )
 
@@ -27,7 +28,7 @@ func letters(text string) string { return strings.Join(strings.Fields(text), "")
 // wording returns an element's text as its plain copies have it.
 func wording(node *html.Node) string {
 	return textWithout(node, " ", func(n *html.Node) bool {
-		return isScript(n) || hasClass(n, "claim-mark", "footnote-ref", "equation-number")
+		return isScript(n) || dom.HasClass(n, "claim-mark", "footnote-ref", "equation-number")
 	})
 }
 
@@ -40,10 +41,10 @@ func (p *page) checkPassages() {
 	}
 	shown, claimed := map[[2]string]bool{}, map[string]bool{}
 	for node := range p.body.Descendants() {
-		claimed[attribute(node, "data-claim")] = true
+		claimed[dom.Attribute(node, "data-claim")] = true
 	}
 	for _, link := range p.links {
-		shown[[2]string{attribute(link, "data-key"), letters(text(link))}] = true
+		shown[[2]string{dom.Attribute(link, "data-key"), letters(dom.Text(link))}] = true
 	}
 	words := letters(wording(p.body))
 	for _, passage := range passages {
@@ -77,16 +78,16 @@ func (p *page) head() {
 		if node.Type != html.ElementNode || node.Parent.Data != "head" {
 			continue
 		}
-		content := attribute(node, "content")
-		switch name := attribute(node, "name") + attribute(node, "property"); {
+		content := dom.Attribute(node, "content")
+		switch name := dom.Attribute(node, "name") + dom.Attribute(node, "property"); {
 		case node.Data == "title":
 			// The site's title follows the page's.
-			got, want := numerals(text(node)), numerals(wording(title))
+			got, want := numerals(dom.Text(node)), numerals(wording(title))
 			same("window title", strings.Join(got[:min(len(got), len(want))], " "), wording(title))
 		case name == "og:title" || name == "citation_title":
 			same(name, content, wording(title))
 		case name == "citation_abstract":
-			if abstract := first(p.body, func(n *html.Node) bool { return hasClass(n, "prose") && within(n, "abstract") }); abstract != nil {
+			if abstract := first(p.body, func(n *html.Node) bool { return dom.HasClass(n, "prose") && within(n, "abstract") }); abstract != nil {
 				same(name, content, wording(abstract))
 			}
 		case (name == "description" || name == "og:description") && len(manuscript.TypedNumbers(content, nil)) > 0:
@@ -112,7 +113,7 @@ func (p *page) checkExports() {
 		p.markdown(stem+".md", string(markdown))
 	}
 	bundle, err := p.site.read(stem + ".zip")
-	if err != nil || first(p.body, func(n *html.Node) bool { return hasClass(n, "cite-box") }) == nil {
+	if err != nil || first(p.body, func(n *html.Node) bool { return dom.HasClass(n, "cite-box") }) == nil {
 		return
 	}
 	archive, err := zip.NewReader(bytes.NewReader(bundle), int64(len(bundle)))
@@ -157,9 +158,9 @@ func (p *page) markdown(name, markdown string) {
 		if within(link, "chart-data", "notice") || runsOn(link) {
 			continue
 		}
-		for _, n := range numerals(text(link)) {
+		for _, n := range numerals(dom.Text(link)) {
 			if unused[n]--; unused[n] < 0 {
-				p.inspection.fault(name, fmt.Sprintf("it lacks %s for %s", n, attribute(link, "data-key")))
+				p.inspection.fault(name, fmt.Sprintf("it lacks %s for %s", n, dom.Attribute(link, "data-key")))
 				complete = false
 			}
 			if ordered && !inCaption(link) && !within(link, "footnotes") {

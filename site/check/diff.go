@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/quote"
 )
 
 // Diff says what changed from one site to another: first the causes, then the
@@ -51,10 +52,10 @@ func Diff(before, after *Site) (*Report, error) {
 	r.summary = "No differences in the parameters, data, source or values."
 	switch {
 	case r.Differs && d.before == nil && d.after == nil:
-		r.summary = fmt.Sprintf("Values changed: %s. Name a site folder or an offline.html to see its sentences and claims.", count(len(values)))
+		r.summary = fmt.Sprintf("Values changed: %s. Name a site folder or an offline.html to see its sentences and claims.", quote.Count(len(values)))
 	case r.Differs:
 		r.summary = fmt.Sprintf("Values changed: %s. Sentences that read differently: %s. Claims flipped: %s.",
-			count(len(values)), count(len(sentences)), count(len(claims)))
+			quote.Count(len(values)), quote.Count(len(sentences)), quote.Count(len(claims)))
 	}
 	return r, nil
 }
@@ -127,7 +128,7 @@ func (d differ) passages() (claims, sentences, exhibits []string) {
 			if !reads {
 				text = captionTitle(text)
 			}
-			exhibits = append(exhibits, fmt.Sprintf("%s: %s of %s values in %s", p.Page, count(changed), count(len(p.Keys)), text))
+			exhibits = append(exhibits, fmt.Sprintf("%s: %s of %s values in %s", p.Page, quote.Count(changed), quote.Count(len(p.Keys)), text))
 		} else if reads {
 			sentences = append(sentences, p.Page+": "+text)
 		}

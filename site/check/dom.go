@@ -7,25 +7,10 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/driftpress/driftpress/site/dom"
+	"github.com/driftpress/driftpress/site/offline"
 )
-
-func attribute(node *html.Node, name string) string {
-	for _, a := range node.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func hasClass(node *html.Node, names ...string) bool {
-	for class := range strings.FieldsSeq(attribute(node, "class")) {
-		if slices.Contains(names, class) {
-			return true
-		}
-	}
-	return false
-}
 
 // first returns the first node under root that matches, or nil.
 func first(root *html.Node, match func(*html.Node) bool) *html.Node {
@@ -40,15 +25,11 @@ func first(root *html.Node, match func(*html.Node) bool) *html.Node {
 // within reports whether a node lies in an element with one of the classes.
 func within(node *html.Node, classes ...string) bool {
 	for ancestor := range node.Ancestors() {
-		if hasClass(ancestor, classes...) {
+		if dom.HasClass(ancestor, classes...) {
 			return true
 		}
 	}
 	return false
-}
-
-func text(node *html.Node) string {
-	return textWithout(node, "", func(*html.Node) bool { return false })
 }
 
 // textWithout returns the text under a node, but for the elements to skip. Gap
@@ -96,9 +77,7 @@ func fingerprint(page *html.Node) [sha256.Size]byte {
 			b = append(append(b, data...), 0, byte(node.Type))
 		}
 		for _, a := range node.Attr {
-			switch a.Key {
-			case "id", "href", "src", "download", "for", "headers", "popovertarget", "aria-labelledby", "aria-describedby", "aria-controls":
-			default:
+			if !offline.Rewrites(a.Key) {
 				b = append(append(append(append(b, a.Key...), '='), a.Val...), 0)
 			}
 		}

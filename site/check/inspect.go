@@ -6,16 +6,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/net/html"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/figure"
+	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
@@ -181,14 +181,12 @@ func (in *inspection) pages() {
 	}
 	// The longest pages start first.
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(in.passages[b])-len(in.passages[a]), cmp.Compare(a, b)) })
+	names = slices.Compact(names)
+	var panel sync.WaitGroup
+	panel.Go(in.panelSource)
+	parallel.For(len(names), func(i int) { in.page(names[i], ours[names[i]]) })
+	panel.Wait()
 
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range slices.Compact(names) {
-		group.Go(func() error { in.page(name, ours[name]); return nil })
-	}
-	in.panelSource()
-	_ = group.Wait() // no job fails
 }
 
 func (in *inspection) page(name string, ours bool) {
@@ -212,7 +210,7 @@ func (in *inspection) page(name string, ours bool) {
 
 	frame := p.body
 	if !in.site.single {
-		frame = cmp.Or(first(p.body, func(n *html.Node) bool { return attribute(n, "data-path") != "" }), p.body)
+		frame = cmp.Or(first(p.body, func(n *html.Node) bool { return dom.Attribute(n, "data-path") != "" }), p.body)
 		p.head()
 	}
 	digest := fingerprint(frame)

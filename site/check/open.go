@@ -27,7 +27,7 @@ type Site struct {
 	// with at most the passages that lay beside it.
 	folder fs.FS
 	files  map[string][]byte
-	single bool
+	single bool // set for an offline.html
 }
 
 // Open reads a site folder, a results.json or an offline.html.

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/figure"
 	"github.com/driftpress/driftpress/site/manuscript"
 	"github.com/driftpress/driftpress/site/quote"
@@ -31,7 +32,7 @@ func (p *page) fault(format string, args ...any) {
 
 // leadsTo returns where a link leads, from the top of the site, in either form of site.
 func (p *page) leadsTo(link *html.Node) string {
-	href := attribute(link, "href")
+	href := dom.Attribute(link, "href")
 	address, err := url.Parse(href)
 	switch {
 	case err != nil || address.Scheme != "" || address.Host != "":
@@ -49,14 +50,14 @@ func (p *page) followLinks() {
 		if node.Type != html.ElementNode {
 			continue
 		}
-		key := attribute(node, "data-key")
+		key := dom.Attribute(node, "data-key")
 		switch {
 		case key != "":
 			p.links = append(p.links, node)
 		case node.Data != "a":
-		case hasClass(node, "claim-mark"):
-			key = attribute(node.Parent, "data-claim")
-		case hasClass(node.Parent, "exhibit-downloads"):
+		case dom.HasClass(node, "claim-mark"):
+			key = dom.Attribute(node.Parent, "data-claim")
+		case dom.HasClass(node.Parent, "exhibit-downloads"):
 			p.downloads = append(p.downloads, p.leadsTo(node))
 		}
 		if entry := p.ledger.Values[key]; entry != nil {
@@ -78,13 +79,13 @@ func (p *page) checkContent() {
 	for node := range p.body.Descendants() {
 		switch {
 		case node.Type != html.ElementNode:
-		case attribute(node, "data-claim") != "":
+		case dom.Attribute(node, "data-claim") != "":
 			p.claim(node)
-		case hasClass(node, "prose", "subtitle") || node.Data == "h1" && hasClass(node.Parent, "title-block"):
+		case dom.HasClass(node, "prose", "subtitle") || node.Data == "h1" && dom.HasClass(node.Parent, "title-block"):
 			p.untraced(node)
-		case hasClass(node, "listing"):
+		case dom.HasClass(node, "listing"):
 			p.listing(node)
-		case attribute(node, "data-entry") != "" && within(node, "records"):
+		case dom.Attribute(node, "data-entry") != "" && within(node, "records"):
 			p.inputFile(node)
 		}
 	}
@@ -94,14 +95,14 @@ func (p *page) checkContent() {
 
 // number holds a traced number's text to its value.
 func (p *page) number(link *html.Node) {
-	key, shown := attribute(link, "data-key"), text(link)
+	key, shown := dom.Attribute(link, "data-key"), dom.Text(link)
 	entry, ok := p.ledger.Values[key]
 	if !ok {
 		p.fault("%s is shown as %s, but is not in the results", key, shown)
 		return
 	}
 	format := entry.Format
-	if stated := attribute(link, "data-format"); stated != "" {
+	if stated := dom.Attribute(link, "data-format"); stated != "" {
 		if err := format.UnmarshalText([]byte(stated)); err != nil {
 			p.fault("%s: %v", key, err)
 			return
@@ -113,7 +114,7 @@ func (p *page) number(link *html.Node) {
 }
 
 func (p *page) claim(node *html.Node) {
-	key := attribute(node, "data-claim")
+	key := dom.Attribute(node, "data-claim")
 	holds, err := quote.Holds(p.ledger, key)
 	if err != nil {
 		p.fault("%v", err)
@@ -121,17 +122,17 @@ func (p *page) claim(node *html.Node) {
 	}
 	mark := ""
 	if node.LastChild != nil {
-		mark = text(node.LastChild)
+		mark = dom.Text(node.LastChild)
 	}
-	if holds == hasClass(node, "claim-false") || holds != (mark == "✓") {
-		p.fault("the claim %s is %t, but “%s” is not marked so", key, holds, strings.TrimSuffix(text(node), mark))
+	if holds == dom.HasClass(node, "claim-false") || holds != (mark == "✓") {
+		p.fault("the claim %s is %t, but “%s” is not marked so", key, holds, strings.TrimSuffix(dom.Text(node), mark))
 	}
 }
 
 // notices checks that the page admits to changed parameters and to recorded results.
 func (p *page) notices() {
 	notice := func(kind string) *html.Node {
-		return first(p.body, func(n *html.Node) bool { return attribute(n, "data-notice") == kind })
+		return first(p.body, func(n *html.Node) bool { return dom.Attribute(n, "data-notice") == kind })
 	}
 	if !p.ledger.Recomputed && notice("recorded") == nil {
 		p.fault("it does not say that its results were not recomputed")
@@ -146,7 +147,7 @@ func (p *page) notices() {
 
 // inputFile checks a file's record on the Inputs page.
 func (p *page) inputFile(link *html.Node) {
-	key := attribute(link, "data-entry")
+	key := dom.Attribute(link, "data-entry")
 	entry := p.ledger.Values[key]
 	if entry == nil || entry.File == nil {
 		p.fault("%s is not among the files of the results", key)
@@ -154,7 +155,7 @@ func (p *page) inputFile(link *html.Node) {
 	}
 	facts := []string{entry.File.SHA256, entry.File.URL, entry.File.Note}
 	if entry.File.Rows > 0 {
-		facts = append(facts, count(entry.File.Rows))
+		facts = append(facts, quote.Count(entry.File.Rows))
 	}
 	for _, fact := range facts {
 		if fact != "" && !mentions(link.Parent, fact) {
@@ -204,7 +205,7 @@ func (p *page) untraced(prose *html.Node) {
 		case isOpaque(node):
 			block.WriteString(manuscript.Opaque)
 			return
-		case hasClass(node, "exhibit"):
+		case dom.HasClass(node, "exhibit"):
 			// Only cells and captions are checked here; labels may come from the data.
 			for part := range node.Descendants() {
 				if part.Type == html.ElementNode && (part.Data == "td" || part.Data == "figcaption") {
@@ -229,6 +230,6 @@ func (p *page) untraced(prose *html.Node) {
 
 // isOpaque reports whether an element's text was not typed as prose.
 func isOpaque(node *html.Node) bool {
-	return node.Data == "code" || node.Data == "pre" || attribute(node, "data-key") != "" ||
-		hasClass(node, "literal", "level", "math", "equation-number", "citation", "xref", "claim-mark", "footnote-ref", "label", "references")
+	return node.Data == "code" || node.Data == "pre" || dom.Attribute(node, "data-key") != "" ||
+		dom.HasClass(node, "literal", "level", "math", "equation-number", "citation", "xref", "claim-mark", "footnote-ref", "label", "references")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/quote"
 )
 
 // A Report says what a check found.
@@ -39,10 +40,10 @@ func (r *Report) fault(title string, lines []string) {
 func (r *Report) Print(w io.Writer, all bool) {
 	const longest = 40
 	for _, s := range r.sections {
-		fmt.Fprintf(w, "%s (%s)\n", s.title, count(len(s.lines)))
+		fmt.Fprintf(w, "%s (%s)\n", s.title, quote.Count(len(s.lines)))
 		for i, line := range s.lines {
 			if i == longest && !all {
-				fmt.Fprintf(w, "  … and %s more; --all lists them\n", count(len(s.lines)-i))
+				fmt.Fprintf(w, "  … and %s more; --all lists them\n", quote.Count(len(s.lines)-i))
 				break
 			}
 			fmt.Fprintf(w, "  %s\n", strings.Map(printable, line))
@@ -59,8 +60,6 @@ func printable(r rune) rune {
 	}
 	return ' '
 }
-
-func count(n int) string { return trace.Fixed(0).Apply(trace.Number(float64(n))) }
 
 // unrounded shows an entry's value, or says why there is none.
 func unrounded(e *trace.Entry) string {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/source"
 )
 
@@ -27,8 +28,8 @@ func (in *inspection) ran(file string, lines []string) bool {
 func (p *page) listing(main *html.Node) {
 	var lines []string
 	for node := range main.Descendants() {
-		if node.Type == html.ElementNode && node.Data == "li" && hasClass(node.Parent, "code") {
-			lines = append(lines, textWithout(node, "", func(n *html.Node) bool { return hasClass(n, "makes") }))
+		if node.Type == html.ElementNode && node.Data == "li" && dom.HasClass(node.Parent, "code") {
+			lines = append(lines, textWithout(node, "", func(n *html.Node) bool { return dom.HasClass(n, "makes") }))
 		}
 	}
 	file := strings.TrimSuffix(strings.TrimPrefix(p.name, "source/"), ".html")

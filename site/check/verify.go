@@ -11,6 +11,7 @@ import (
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
 	"github.com/driftpress/driftpress/site/output"
+	"github.com/driftpress/driftpress/site/quote"
 )
 
 // Verify holds a site's results to those of a fresh run, and its pages, figures
@@ -57,9 +58,9 @@ func Verify(s *Site, fresh *trace.Ledger) *Report {
 
 	r.summary = "The site does not verify."
 	if !r.Differs {
-		r.summary = fmt.Sprintf("Verified: all %s entries agree with a new run from the raw data", count(len(s.Ledger.Values)))
+		r.summary = fmt.Sprintf("Verified: all %s entries agree with a new run from the raw data", quote.Count(len(s.Ledger.Values)))
 		if shown.numbers > 0 {
-			r.summary += fmt.Sprintf(", and so do the %s numbers on its pages", count(shown.numbers))
+			r.summary += fmt.Sprintf(", and so do the %s numbers on its pages", quote.Count(shown.numbers))
 		}
 		r.summary += "."
 		for _, key := range changedParameters(s.Ledger) {

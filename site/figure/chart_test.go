@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/static"
 )
 
@@ -197,7 +198,7 @@ func TestLabelsStayText(t *testing.T) {
 			}
 		}
 		for _, label := range hostileLabels[:5] {
-			if !strings.Contains(textOf(tags(document, "table")[0]), label) {
+			if !strings.Contains(dom.Text(tags(document, "table")[0]), label) {
 				t.Errorf("%s does not show %s", id, label)
 			}
 		}

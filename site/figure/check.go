@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/dom"
 )
 
 // A Mismatch is something in a published exhibit that the ledger does not bear out.
@@ -78,8 +79,8 @@ func spelled(v trace.Value) string {
 // axes. The cells of tables are ordinary traced links, and are left to the caller.
 func CheckHTML(node *html.Node, ledger *trace.Ledger) []Mismatch {
 	var found register[Mismatch]
-	for _, figure := range elements(node, func(n *html.Node) bool { return hasClass(n, "exhibit") && hasClass(n, "chart") }) {
-		c := checker{ledger, attribute(figure, "id"), &found}
+	for _, figure := range elements(node, func(n *html.Node) bool { return dom.HasClass(n, "exhibit") && dom.HasClass(n, "chart") }) {
+		c := checker{ledger, dom.Attribute(figure, "id"), &found}
 		c.drawings(figure)
 		c.script(figure)
 	}
@@ -139,7 +140,7 @@ func (c checker) csvCell(key, shown string) {
 func (c checker) script(figure *html.Node) {
 	var s script
 	scripts := elements(figure, func(n *html.Node) bool { return n.Data == "script" })
-	if len(scripts) != 1 || json.Unmarshal([]byte(textOf(scripts[0])), &s) != nil {
+	if len(scripts) != 1 || json.Unmarshal([]byte(dom.Text(scripts[0])), &s) != nil {
 		c.report("chart", "", "data that cannot be read", "a chart's")
 		return
 	}
@@ -148,11 +149,11 @@ func (c checker) script(figure *html.Node) {
 	}
 	// The chart has no axes of its own, so it must share the scales of those under it.
 	var first []ruler
-	for _, view := range elements(figure, func(n *html.Node) bool { return hasClass(n, "chart-view") }) {
+	for _, view := range elements(figure, func(n *html.Node) bool { return dom.HasClass(n, "chart-view") }) {
 		first = append(first, c.rulers(view)...)
 	}
 	var layouts [][]ruler
-	for _, layout := range elements(figure, func(n *html.Node) bool { return hasClass(n, "chart-layout-template") }) {
+	for _, layout := range elements(figure, func(n *html.Node) bool { return dom.HasClass(n, "chart-layout-template") }) {
 		layouts = append(layouts, c.rulers(layout))
 	}
 	for i, view := range s.Views {

@@ -4,13 +4,13 @@ import (
 	"math"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/driftpress/driftpress/analysis/trace"
+	"github.com/driftpress/driftpress/site/dom"
 )
 
 // rounding is how far a drawn coordinate may lie from the exact one.
@@ -41,15 +41,15 @@ func (r ruler) slack(distance float64) (x, y float64) {
 // rulers returns one for each panel under a node.
 func (c checker) rulers(node *html.Node) []ruler {
 	var rulers []ruler
-	for _, n := range elements(node, func(n *html.Node) bool { return attribute(n, "data-scale") != "" }) {
-		s := numbers(attribute(n, "data-scale"))
+	for _, n := range elements(node, func(n *html.Node) bool { return dom.Attribute(n, "data-scale") != "" }) {
+		s := numbers(dom.Attribute(n, "data-scale"))
 		if len(s) != 8 || !(s[0] < s[1] && s[2] < s[3] && s[6] >= 50 && s[7] >= 50) {
 			c.report("drawing", "", "a scale that cannot be read", "a panel's")
 			continue
 		}
 		rulers = append(rulers, ruler{
 			x: scale{min: s[0], max: s[1]}, y: scale{min: s[2], max: s[3]}, box: box{s[4], s[5], s[6], s[7]},
-			levels: keyList(attribute(n, "data-levels")), node: n,
+			levels: keyList(dom.Attribute(n, "data-levels")), node: n,
 		})
 	}
 	return rulers
@@ -67,7 +67,7 @@ func (c checker) drawings(node *html.Node) {
 			case n.Type != html.ElementNode:
 			case n.Data == "path":
 				c.mark(r, n)
-			case n.Data == "text" && attribute(n.Parent, "data-axis") != "":
+			case n.Data == "text" && dom.Attribute(n.Parent, "data-axis") != "":
 				c.tick(r, n)
 			}
 		}
@@ -106,17 +106,17 @@ func (c checker) vertex(part string, r ruler, v reading, distance float64) {
 
 func (c checker) mark(r ruler, path *html.Node) {
 	// A marker is an outline around the place that it is moved to.
-	coordinates, marker := numbers(attribute(path, "d")), true
-	switch transform := attribute(path, "transform"); {
+	coordinates, marker := numbers(dom.Attribute(path, "d")), true
+	switch transform := dom.Attribute(path, "transform"); {
 	case strings.HasPrefix(transform, "translate"):
 		place, _, _ := strings.Cut(transform, ")")
 		coordinates = numbers(place)
-	case attribute(path.Parent, "x") != "":
-		coordinates = numbers(attribute(path.Parent, "x") + " " + attribute(path.Parent, "y"))
+	case dom.Attribute(path.Parent, "x") != "":
+		coordinates = numbers(dom.Attribute(path.Parent, "x") + " " + dom.Attribute(path.Parent, "y"))
 	default:
 		marker = false
 	}
-	ofX, ofY := keyList(attribute(path, "data-x")), keyList(attribute(path, "data-y"))
+	ofX, ofY := keyList(dom.Attribute(path, "data-x")), keyList(dom.Attribute(path, "data-y"))
 	if len(coordinates) != 2*len(ofY) || len(ofX) > 0 && len(ofX) != len(ofY) {
 		c.report("drawing", "", "a mark without a key for each point", "traced values")
 		return
@@ -132,11 +132,11 @@ func (c checker) mark(r ruler, path *html.Node) {
 
 // tick checks that an axis' label reads what it stands for, and stands there.
 func (c checker) tick(r ruler, label *html.Node) {
-	axis, formatName, _ := strings.Cut(attribute(label.Parent, "data-axis"), " ")
+	axis, formatName, _ := strings.Cut(dom.Attribute(label.Parent, "data-axis"), " ")
 	var format trace.Format
-	tick, at := numbers(attribute(label, "data-tick")), numbers(attribute(label, axis))
+	tick, at := numbers(dom.Attribute(label, "data-tick")), numbers(dom.Attribute(label, axis))
 	if format.UnmarshalText([]byte(formatName)) != nil || len(tick) != 1 || len(at) != 1 {
-		c.report("axis", "", textOf(label), "a label with its number and place")
+		c.report("axis", "", dom.Text(label), "a label with its number and place")
 		return
 	}
 	slackX, slackY := r.slack(rounding)
@@ -145,9 +145,9 @@ func (c checker) tick(r ruler, label *html.Node) {
 		place, slack = r.valueAcross(at[0]), slackX
 	}
 	if math.Abs(place-tick[0]) > slack {
-		c.report("axis", "", textOf(label), format.Apply(trace.Number(place)))
-	} else if want := format.Apply(trace.Number(tick[0])); textOf(label) != want {
-		c.report("axis", "", textOf(label), want)
+		c.report("axis", "", dom.Text(label), format.Apply(trace.Number(place)))
+	} else if want := format.Apply(trace.Number(tick[0])); dom.Text(label) != want {
+		c.report("axis", "", dom.Text(label), want)
 	}
 }
 
@@ -183,27 +183,4 @@ func elements(node *html.Node, match func(*html.Node) bool) []*html.Node {
 		found = append(found, elements(child, match)...)
 	}
 	return found
-}
-
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func hasClass(n *html.Node, class string) bool {
-	return slices.Contains(strings.Fields(attribute(n, "class")), class)
-}
-
-func textOf(n *html.Node) string {
-	var text strings.Builder
-	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
-			text.WriteString(d.Data)
-		}
-	}
-	return text.String()
 }

@@ -110,9 +110,8 @@ type Exhibit struct {
 	// Keys are the ledger entries shown, each once, in order.
 	Keys  []string
 	Links []*Link
-	// Alt describes a figure to a reader who cannot see it.
-	Alt string
 
+	alt   string // describes a figure to a reader who cannot see it
 	sheet *sheet
 	chart *chart
 	drawn atomic.Pointer[drawing]
@@ -131,7 +130,7 @@ func (b *Block) Resolve(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit
 		e.Empty = len(e.sheet.rows) == 0
 	default:
 		e.chart = r.chart(&b.figure, bindings)
-		e.Alt = bindings.Label(b.figure.Alt)
+		e.alt = bindings.Label(b.figure.Alt)
 		e.Empty = len(e.chart.views) == 0
 	}
 	if len(r.faults) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // The type of tick labels, in pixels.
@@ -54,7 +55,8 @@ func wrap(text string, size, width float64) []string {
 	for text != "" {
 		end := len(text)
 		if i := strings.IndexAny(text, " -–/"); i >= 0 {
-			end = i + len(string([]rune(text[i:min(i+3, len(text))])[:1]))
+			_, mark := utf8.DecodeRuneInString(text[i:])
+			end = i + mark
 		}
 		if line != "" && textWidth(strings.TrimSpace(line+text[:end]), size) > width {
 			lines, line = append(lines, strings.TrimSpace(line)), ""

@@ -142,7 +142,7 @@ func (e *Exhibit) draw(root, label string) (*drawing, error) {
 		d.csv = e.sheet.csv(len(e.Keys))
 	} else {
 		var err error
-		if d.chart, err = e.chart.data(e.Alt, len(e.Keys)); err != nil {
+		if d.chart, err = e.chart.data(e.alt, len(e.Keys)); err != nil {
 			return nil, err
 		}
 		for _, v := range e.chart.views {
@@ -152,7 +152,7 @@ func (e *Exhibit) draw(root, label string) (*drawing, error) {
 			}
 			table.raw("</div>")
 		}
-		d.csv, d.svg = e.chart.csv(len(e.Keys)), e.chart.shown.file(cmp.Or(label, e.ID), e.Alt)
+		d.csv, d.svg = e.chart.csv(len(e.Keys)), e.chart.shown.file(cmp.Or(label, e.ID), e.alt)
 	}
 	d.table = template.HTML(table.b)
 	e.drawn.Store(d)

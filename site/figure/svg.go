@@ -2,6 +2,7 @@ package figure
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -288,10 +289,8 @@ func (m *markup) swatch(e legendEntry, onPage bool) *markup {
 	const stroke, band, block = "M0 7H26", "M0 1H26V13H0Z", "M6 1H20V13H6Z"
 	var drawn []paint
 	draw := func(p paint, path string) {
-		for _, before := range drawn {
-			if before == p {
-				return
-			}
+		if slices.Contains(drawn, p) {
+			return
 		}
 		drawn = append(drawn, p)
 		if m.raw("<path").paint(p, onPage); p.marker > 0 {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/net/html"
+
+	"github.com/driftpress/driftpress/site/dom"
 )
 
 func tags(document *html.Node, name string) []*html.Node {
@@ -81,7 +83,7 @@ func TestTableMarkup(t *testing.T) {
 	document := parseHTML(t, b.html)
 	scopes := map[string]int{}
 	for _, th := range tags(document, "th") {
-		scopes[attribute(th, "scope")]++
+		scopes[dom.Attribute(th, "scope")]++
 	}
 	if want := map[string]int{"col": 17, "colgroup": 8, "rowgroup": 2, "row": 4}; !reflect.DeepEqual(scopes, want) {
 		t.Errorf("scopes are %v, want %v", scopes, want)
@@ -99,7 +101,7 @@ func TestEveryKeyIsLinked(t *testing.T) {
 		b := build(t, string(f.Data))
 		linked := map[string]bool{}
 		for _, a := range tags(parseHTML(t, b.html), "a") {
-			if key := attribute(a, "data-key"); key != "" {
+			if key := dom.Attribute(a, "data-key"); key != "" {
 				linked[key] = true
 			}
 		}

@@ -2,7 +2,6 @@ package manuscript
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -44,7 +43,7 @@ type build struct {
 func newBuild(d *Document, variant Variant, options Options) *build {
 	b := &build{
 		report: report{file: d.file}, Options: options, document: d, page: &Page{},
-		path: variant.Path, root: strings.Repeat("../", strings.Count(variant.Path, "/")),
+		path: variant.Path, root: quote.Root(variant.Path),
 		failed: map[int]bool{}, ids: map[string]bool{}, labels: map[string]label{},
 		counts: map[string]int{}, notesByLabel: map[string]*note{},
 	}

@@ -159,6 +159,7 @@ var (
 		records repeats repetitions replicates replications resamples respondents rows runs samples seeds simulations
 		splits subjects times trials women bootstrap random simulated fold`)
 	// labels number a thing when they have a capital, and names do in any case.
+	// "by" is there for the licence CC BY 4.0.
 	labels = set(`aim algorithm analysis appendix box chapter cohort equation example experiment figure hypothesis item level
 		model note panel paper part question rule scenario section site statement step study studies table tier wave
 		go python r numpy scipy pandoc quarto by`)

@@ -44,26 +44,40 @@ func rewrite(page Page, site *Site, isPage map[string]bool) *section {
 	return r.section
 }
 
+// Rewrites reports whether an attribute may differ between a page and its copy
+// in the single file.
+func Rewrites(attribute string) bool {
+	return holdsIDs(attribute) || attribute == "href" || attribute == "src" || attribute == "download"
+}
+
+func holdsIDs(attribute string) bool {
+	switch attribute {
+	case "id", "for", "headers", "popovertarget", "aria-labelledby", "aria-describedby", "aria-controls":
+		return true
+	}
+	return false
+}
+
 // edit rewrites an attribute that holds ids or an address.
 func (r *rewriter) edit(name, value string) (text string, changed bool) {
 	quoted := func(value string) string { return name + `="` + html.EscapeString(value) + `"` }
-	switch name {
-	case "id", "for", "headers", "popovertarget", "aria-labelledby", "aria-describedby", "aria-controls":
+	switch {
+	case holdsIDs(name):
 		prefix := r.Path + ":"
 		if name != "id" {
 			value = strings.ReplaceAll(value, " ", " "+prefix)
 		}
 		return quoted(prefix + html.UnescapeString(value)), true
-	case "href":
+	case name == "href":
 		if _, seen := r.hrefs[value]; !seen {
 			r.hrefs[value] = quoted(r.href(html.UnescapeString(value)))
 		}
 		return r.hrefs[value], true
-	case "src":
+	case name == "src":
 		if to, ok := resolve(r.Path, html.UnescapeString(value)); ok {
 			return quoted(dataURL(to.path, r.site.Files[to.path])), true
 		}
-	case "download": // a script saves attachments; the browser would save the whole document
+	case name == "download": // a script saves attachments; the browser would save the whole document
 		return "", true
 	}
 	return "", false

@@ -9,11 +9,10 @@ import (
 	"maps"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/driftpress/driftpress/site/parallel"
 )
 
 // A plan says what a Write must do. Making one changes nothing on disk.
@@ -154,20 +153,15 @@ func (p *plan) clearAway(name string, info fs.FileInfo) bool {
 func (p *plan) findChanged(names []string) {
 	p.after = make(manifest, len(names))
 	same := make([]bool, len(names))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		group.Go(func() error {
-			data := p.files[name]
-			p.after[i] = newEntry(name, data)
-			if info := p.seen[name]; info != nil && info.Mode().IsRegular() && info.Size() == int64(len(data)) && p.before.lists(name) {
-				onDisk, err := p.root.ReadFile(name)
-				same[i] = err == nil && bytes.Equal(onDisk, data)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
+	parallel.For(len(names), func(i int) {
+		name := names[i]
+		data := p.files[name]
+		p.after[i] = newEntry(name, data)
+		if info := p.seen[name]; info != nil && info.Mode().IsRegular() && info.Size() == int64(len(data)) && p.before.lists(name) {
+			onDisk, err := p.root.ReadFile(name)
+			same[i] = err == nil && bytes.Equal(onDisk, data)
+		}
+	})
 	for i, name := range names {
 		if !same[i] {
 			p.changed = append(p.changed, name)

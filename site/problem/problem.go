@@ -36,6 +36,13 @@ func At(file string, text []byte, offset int, message string) Problem {
 	}
 }
 
+// Normal returns a copy of a file's text in the form in which positions count:
+// with no byte-order mark, and with LF line ends.
+func Normal(text []byte) []byte {
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}
+
 // NotText returns the first place at which a file is not UTF-8 text, or nil.
 func NotText(file string, text []byte) List {
 	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {

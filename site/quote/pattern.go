@@ -74,16 +74,16 @@ func (b Bindings) fill(pattern string, show func(trace.Level) string) (filled, u
 // both. The zero Selection keeps it once.
 type Selection struct {
 	// Each names the dimension, and may be a pattern, such as "level.{column}".
-	Each string `yaml:"each" json:"each,omitempty"`
+	Each string `yaml:"each"`
 	// As names the variable. It defaults to Each up to its first dot, so that
 	// the dimension "cycle.published" binds {cycle}.
-	As string `yaml:"as" json:"as,omitempty"`
+	As string `yaml:"as"`
 	// Only picks levels by key, in the order given; Except leaves levels out.
-	Only   []string `yaml:"only" json:"only,omitempty"`
-	Except []string `yaml:"except" json:"except,omitempty"`
+	Only   []string `yaml:"only"`
+	Except []string `yaml:"except"`
 	// When and Unless are key patterns of booleans that must and must not hold.
-	When   string `yaml:"when" json:"when,omitempty"`
-	Unless string `yaml:"unless" json:"unless,omitempty"`
+	When   string `yaml:"when"`
+	Unless string `yaml:"unless"`
 }
 
 // Variable returns the name that the selection binds, if any.
@@ -92,8 +92,8 @@ func (s Selection) Variable() string {
 	return cmp.Or(s.As, name)
 }
 
-// Dimension returns the dimension that Each names.
-func (s Selection) Dimension(ledger *trace.Ledger, outer Bindings) (trace.Dimension, error) {
+// dimension returns the one that Each names.
+func (s Selection) dimension(ledger *trace.Ledger, outer Bindings) (trace.Dimension, error) {
 	name, err := outer.Key(s.Each)
 	if err != nil {
 		return trace.Dimension{}, err
@@ -135,7 +135,7 @@ func (s Selection) Expand(ledger *trace.Ledger, outer Bindings) ([]Bindings, err
 }
 
 func (s Selection) levels(ledger *trace.Ledger, outer Bindings) ([]trace.Level, error) {
-	dimension, err := s.Dimension(ledger, outer)
+	dimension, err := s.dimension(ledger, outer)
 	if err != nil || len(s.Only)+len(s.Except) == 0 {
 		return dimension.Levels, err
 	}

@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"html"
 	"strconv"
+	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 )
 
 // Options are an author's changes to a value's default format.
 type Options struct {
-	Digits *int   `yaml:"digits" json:"digits,omitempty"`
-	Format string `yaml:"format" json:"format,omitempty"`
+	Digits *int   `yaml:"digits"`
+	Format string `yaml:"format"`
 }
 
 // apply returns the format f with the options laid over it.
@@ -79,6 +80,13 @@ func Holds(ledger *trace.Ledger, key string) (bool, error) {
 	}
 	return holds, nil
 }
+
+// Count prints a tally that is no ledger value, such as a number of pages, with
+// its thousands grouped as those of a value are.
+func Count(n int) string { return trace.Fixed(0).Apply(trace.Number(float64(n))) }
+
+// Root returns the way from a page to the top of its site, such as "" or "../".
+func Root(page string) string { return strings.Repeat("../", strings.Count(page, "/")) }
 
 // SourcePage returns the path within a site of the page that shows a source file.
 func SourcePage(file string) string { return "source/" + file + ".html" }

@@ -1,5 +1,6 @@
 // Package workspace finds the content, templates and static files that a
 // command is to render, and writes out an editable copy of the built-in ones.
+// It knows nothing of what the files say.
 package workspace
 
 import (
