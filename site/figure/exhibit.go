@@ -120,7 +120,7 @@ type Exhibit struct {
 // Resolve fills the block from the ledger, and reports the first fault of each
 // field. An exhibit with faults can still be numbered and rendered.
 func (b *Block) Resolve(ledger *trace.Ledger, bindings quote.Bindings) (*Exhibit, []Fault) {
-	r := &resolver{ledger: ledger, quoted: map[string]bool{}}
+	r := &resolver{ledger: ledger, quoted: map[string]bool{}, fitting: map[string]bool{}}
 	e := &Exhibit{Kind: b.Kind}
 	e.ID, _ = r.key(b.ID.Offset, b.ID.Value, bindings)
 	switch {

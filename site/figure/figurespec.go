@@ -169,10 +169,10 @@ func (s *seriesSpec) patterns() [parts]pattern {
 		return patterns
 	}
 	if s.Lo == "" {
-		patterns[partLo] = pattern{s.Y + ".lo", s.at("interval", "hi")}
+		patterns[partLo] = pattern{s.Y + ".lo", s.at("interval", "hi"), true}
 	}
 	if s.Hi == "" {
-		patterns[partHi] = pattern{s.Y + ".hi", s.at("interval", "lo")}
+		patterns[partHi] = pattern{s.Y + ".hi", s.at("interval", "lo"), true}
 	}
 	return patterns
 }

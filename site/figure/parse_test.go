@@ -19,6 +19,8 @@ func TestFaults(t *testing.T) {
 		{rows + "columns:\n  - value: ^auc.{cycle}.low\n  - value: ^n.{cycl}", []string{`the nearest is "auc.2003-2004.lo"`, "{cycl}"}},
 		{rows + `columns: [{value: "n.{cycle}", interval: ^true, flag: ^n.mean}]`, []string{`"n.2003-2004.lo"`, "not a boolean"}},
 		{rows + "columns: [{value: n.mean, format: ^percnt, digits: ^99}]", []string{"unknown format", "from 0 to"}},
+		{rows + "sparse: true\ncolumns:\n  - value: ^acu.{cycle}\n  - value: n.{cycle}\n    beside: ^n.{cycle}.sdd", []string{`"acu.2003-2004"`, `"n.2003-2004.sdd"`}},
+		{figure + "series:\n  - sparse: true\n    y: ^acu.{cycle}", []string{`"acu.2003-2004"`}},
 		{rows + "columns: [^{label: A}]", []string{"has a value"}},
 		{rows + "columns:\n  - label: ^{cycle}\n    value: n.mean", []string{"needs quotes"}},
 		{table + "columns: [{value: n.mean}]\nrows: [{each: ^cycles}, {each: cycle, only: ^[2004]}, {each: cycle, when: ^n.mean}]", []string{`nearest is "cycle"`, "unknown level", "not a boolean"}},

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,13 +67,15 @@ func validateOptions(o quote.Options, at *origin, faults *faultList) {
 type pattern struct {
 	text   string
 	offset int
+	// implied is set for the end of an interval, whose key the author did not type.
+	implied bool
 }
 
 func (o *origin) pattern(field, text string) pattern {
 	if text == "" {
 		return pattern{}
 	}
-	return pattern{text, o.at(field)}
+	return pattern{text: text, offset: o.at(field)}
 }
 
 // A resolver looks up what one exhibit names, and keeps count of it.
@@ -84,6 +87,8 @@ type resolver struct {
 	links  []*Link
 	parts  int
 	panels int
+	// fitting remembers, by pattern, whether the ledger has a key of its form.
+	fitting map[string]bool
 }
 
 // spend counts n more parts, and reports whether the exhibit is still within bounds.
@@ -161,7 +166,7 @@ func (r *resolver) quote(p pattern, b quote.Bindings, options quote.Options, spa
 	}
 	key, ok := r.key(p.offset, p.text, b)
 	// Finding the nearest key is slow, so it is done only for a fault that is kept.
-	if !ok || r.ledger.Values[key] == nil && (sparse || r.failed(p.offset)) {
+	if !ok || r.ledger.Values[key] == nil && (r.failed(p.offset) || sparse && (p.implied || r.fitsSomeKey(p.text))) {
 		return nil
 	}
 	q, err := quote.Resolve(r.ledger, key, options)
@@ -170,6 +175,31 @@ func (r *resolver) quote(p pattern, b quote.Bindings, options quote.Options, spa
 		return nil
 	}
 	return &q
+}
+
+var variables = regexp.MustCompile(`\{[^{}]*\}`)
+
+// fitsSomeKey tells a gap in a sparse exhibit from a misspelt pattern, which
+// names no key whatever its variables stand for.
+func (r *resolver) fitsSomeKey(pattern string) bool {
+	fits, known := r.fitting[pattern]
+	if known {
+		return fits
+	}
+	fixed := variables.Split(pattern, -1)
+	for i, part := range fixed {
+		fixed[i] = regexp.QuoteMeta(part)
+	}
+	// Only text that is not UTF-8 fails to compile, and no key holds any.
+	if form, err := regexp.Compile("^" + strings.Join(fixed, ".*") + "$"); err == nil {
+		for key := range r.ledger.Values {
+			if fits = form.MatchString(key); fits {
+				break
+			}
+		}
+	}
+	r.fitting[pattern] = fits
+	return fits
 }
 
 // show records that the exhibit shows the values.

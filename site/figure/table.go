@@ -175,8 +175,8 @@ func (t *tabulator) cell(from recipe, b quote.Bindings) cell {
 		return c
 	}
 	if from.interval != nil && *from.interval && c.value != nil {
-		c.lo = t.quote(pattern{c.value.Key + ".lo", from.intervalAt}, nil, from.options, from.sparse)
-		c.hi = t.quote(pattern{c.value.Key + ".hi", from.intervalAt}, nil, from.options, from.sparse)
+		c.lo = t.quote(pattern{c.value.Key + ".lo", from.intervalAt, true}, nil, from.options, from.sparse)
+		c.hi = t.quote(pattern{c.value.Key + ".hi", from.intervalAt, true}, nil, from.options, from.sparse)
 		c.dropEmptyInterval()
 	}
 	c.beside = t.quote(from.beside, b, quote.Options{}, from.sparse)

@@ -53,8 +53,8 @@ columns: [{label: Error, columns: [{label: ECE, value: "ece.{group}.{cycle}", fl
 			[]string{"Survey cycle|Error: ECE", "Non-Hispanic white|", "2021-2023|0.025", "Age 65 and over|", "2021-2023|◆ 0.092"}},
 		{"sparse", `
 sparse: true
-rows: [{label: r}]
-columns: [{label: A, value: no.such}, {label: B, value: n.mean, interval: true}, {label: C}]`,
+rows: [{label: r, set: {cycle: none}}]
+columns: [{label: A, value: "n.{cycle}"}, {label: B, value: n.mean, interval: true}, {label: C}]`,
 			[]string{"|A|B|C", "r||4,321|"}},
 		{"aliases", `
 rows: [{label: r}]
