@@ -22,6 +22,7 @@ import (
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site"
 	"github.com/driftpress/driftpress/site/check"
+	"github.com/driftpress/driftpress/site/quote"
 	"github.com/driftpress/driftpress/site/serve"
 	"github.com/driftpress/driftpress/site/workspace"
 )
@@ -156,9 +157,8 @@ func publish(c console, dir string, ledger *trace.Ledger, code trace.Code, optio
 		return err
 	}
 	warn(c, result)
-	count := func(n int) string { return trace.Fixed(0).Apply(trace.Number(float64(n))) }
 	fmt.Fprintf(c.out, "Wrote the site. Pages: %s; traced numbers: %s; claims tested: %s, false: %s.\nOpen %s, or pass on %s as one file.\n",
-		count(result.Pages), count(result.Traced), count(result.Claims), count(len(result.Warnings)),
+		quote.Count(result.Pages), quote.Count(result.Traced), quote.Count(result.Claims), quote.Count(len(result.Warnings)),
 		filepath.Join(dir, "index.html"), filepath.Join(dir, site.OfflineFile))
 	return nil
 }

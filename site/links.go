@@ -53,7 +53,9 @@ func (r *render) checkAnchor(to *page, fragment string) error {
 // copyLinked makes sure that the site holds the file to which a link leads.
 func (r *render) copyLinked(link manuscript.Link, pages map[string]*page) error {
 	_, generated := r.files[link.Path]
-	generated = generated || link.Path == OfflineFile || pages[link.Path] != nil
+	// The offline file and the Word bundles are made later, from what is copied here.
+	isBundle := func(p *page) bool { return p.IsPaper() && p.WordBundle() == link.Path }
+	generated = generated || link.Path == OfflineFile || pages[link.Path] != nil || slices.ContainsFunc(r.pages, isBundle)
 	// A Mac may store an accent in a name apart from its letter, unlike a keyboard.
 	i := slices.Index(r.content, link.Path)
 	if i < 0 {

@@ -85,7 +85,7 @@ func changedProvenance(published, fresh *trace.Ledger) []string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(fresh.Dimensions)) {
-		if !slices.Equal(published.Dimensions[name].Levels, fresh.Dimensions[name].Levels) {
+		if a, b := published.Dimensions[name], fresh.Dimensions[name]; a.Label != b.Label || !slices.Equal(a.Levels, b.Levels) {
 			keys = append(keys, "the dimension "+name)
 		}
 	}
