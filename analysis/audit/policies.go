@@ -15,7 +15,7 @@ var meanOfPeriods = trace.Level{Key: "mean", Label: "mean of the periods"}
 // that is large enough. The noise of a correction is simulated from the risks
 // of the first, which stands in for the development cohort.
 func (a *audit) comparePolicies() {
-	policy, totals := a.root.In("policy"), a.series[0]
+	policy, totals := a.root.In("policy"), &a.series[0]
 	large := trace.Derive2(policy.Step("periods", "Periods large enough to compare policies"), largePeriods, trace.Gather(totals.periods, totals.cells), a.policyRows)
 	periods := trace.Levels(large)
 	a.root.Dimension("period.policy", "Period", periods)
