@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/manuscript"
-	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/problem"
 )
 
@@ -113,7 +113,7 @@ func (r *render) renderManuscripts() {
 		current[file] = d
 		r.documents = append(r.documents, d)
 	}
-	parallel.For(len(jobs), func(i int) { jobs[i]() })
+	trace.Together(jobs...)
 	r.mu.Lock()
 	r.rendered = current
 	r.mu.Unlock()

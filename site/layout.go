@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/driftpress/driftpress/analysis/trace"
-	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
@@ -105,8 +104,7 @@ func (r *render) layOut(shared *siteView, licences []licence) {
 	earlier := r.laidOut
 	r.mu.Unlock()
 	done := make([]*laidOut, len(r.pages))
-	parallel.For(len(r.pages), func(i int) {
-		p := r.pages[i]
+	trace.Each(r.pages, func(i int, p *page) {
 		p.Site, p.WindowTitle = shared, p.Meta.Title.Text
 		if p.Path != homePage && p.WindowTitle != shared.Title {
 			p.WindowTitle += " · " + shared.Title

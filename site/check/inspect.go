@@ -15,7 +15,6 @@ import (
 	"github.com/driftpress/driftpress/site"
 	"github.com/driftpress/driftpress/site/dom"
 	"github.com/driftpress/driftpress/site/figure"
-	"github.com/driftpress/driftpress/site/parallel"
 	"github.com/driftpress/driftpress/site/quote"
 )
 
@@ -184,9 +183,8 @@ func (in *inspection) pages() {
 	names = slices.Compact(names)
 	var panel sync.WaitGroup
 	panel.Go(in.panelSource)
-	parallel.For(len(names), func(i int) { in.page(names[i], ours[names[i]]) })
+	trace.Each(names, func(_ int, name string) { in.page(name, ours[name]) })
 	panel.Wait()
-
 }
 
 func (in *inspection) page(name string, ours bool) {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftpress/driftpress/site/parallel"
+	"github.com/driftpress/driftpress/analysis/trace"
 )
 
 // A plan says what a Write must do. Making one changes nothing on disk.
@@ -153,8 +153,7 @@ func (p *plan) clearAway(name string, info fs.FileInfo) bool {
 func (p *plan) findChanged(names []string) {
 	p.after = make(manifest, len(names))
 	same := make([]bool, len(names))
-	parallel.For(len(names), func(i int) {
-		name := names[i]
+	trace.Each(names, func(i int, name string) {
 		data := p.files[name]
 		p.after[i] = newEntry(name, data)
 		if info := p.seen[name]; info != nil && info.Mode().IsRegular() && info.Size() == int64(len(data)) && p.before.lists(name) {
