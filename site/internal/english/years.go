@@ -19,21 +19,30 @@ var (
 
 	months = Set(`January February March April May June July August September October November December
 		Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec`)
-	// always put a time after them, and often do so unless a counted noun follows.
+	// always put a time after them. So do the words of often, unless what is counted follows.
 	always = Set("since until till during before after circa year early mid late pre post spring summer autumn fall winter")
-	often  = Set("in by from between through throughout around as the a an its their our")
-	// tallying puts a count after it.
-	tallying = Set(`whom which were only all total totalling totaling remaining further another approximately nearly
+	often  = Set("in by from between through throughout around as")
+	// tallying words stand before a count, or between it and what it counts.
+	tallying = Set(`whom which were only all total totalling totaling remaining further another approximately nearly almost
 		included excluded enrolled recruited identified analysed analyzed screened randomised randomized comprised leaving reached
-		yielded yielding involving including about almost sample size
+		yielded yielding involving including about sample size
 		rose risen fell fallen grew grown increased decreased declined dropped reduced amounted came`)
 	// verbs follow a count that stands for people, and joiners end a noun's phrase.
 	verbs   = Set("were had met did received completed remained underwent developed")
 	joiners = Set(`of for with without within on at among into over under against using when where while which who but we it there
 		most many more fewer few some all both no only showed found`)
-	// spans are the plurals that a year may describe.
+	// spans are the nouns that a year may describe.
 	spans = Set(`analysis census cohorts criteria cycles data dollars editions estimates figures guidelines levels onwards prices rates
 		recommendations results seasons series surveys values versus waves was is as has its this thus across`)
+	// studied are counted too, but unlike the people of counted they may follow a label: "phase 3 studies".
+	studied = Set(`studies papers abstracts citations clinics centres centers sites practices schools wards
+		households families couples pairs twins mothers neonates newborns boys girls males females adolescents workers employees nurses
+		physicians veterans volunteers donors recipients smokers users inpatients outpatients person animals mice rats species genes
+		specimens biopsies tumours tumors cancers lesions fractures strokes infections isolates procedures operations visits encounters
+		hospitalisations hospitalizations images scans eyes questionnaires measurements comparisons variables firms counties`)
+	// arms are what people are counted into, and wholes what they are counted out of.
+	arms   = Set("group arm placebo")
+	wholes = Set("which whom them")
 )
 
 // shortDecade matches the 90s of '90s.
@@ -60,61 +69,73 @@ func (c cursor) period() int {
 	return 0
 }
 
-// isYear tells a year from a count of the same digits: it is a year unless its
-// neighbours, or those of the list that it is in, show a count.
+// isYear tells a year from a count of the same digits. What stands before it says
+// how much must follow to show a count.
 func (c cursor) isYear() bool {
-	first, last := c, c
-	for range longestList {
-		earlier, ok := first.earlier()
-		if !ok || !bareYears.MatchString(earlier.token(0)) {
-			break
-		}
-		first = earlier
-	}
-	before, next := first.word(-1), c.word(1)
-	if links[next] && bareYears.MatchString(c.word(2)) {
-		last = c.move(2)
-	}
+	first, last := c.yearsJoined()
+	before, typed, next := first.word(-1), first.token(-1), c.word(1)
+	capital := before != "" && typed != before
+	noun := c.plural()
+	subject := before == "in" && (verbs[c.word(2)] || tallying[c.word(2)] || strings.HasSuffix(c.word(2), "ed")) // in 2020 visits fell
+	counts := counted[noun] || studied[noun] && (noun == next && !subject || tallying[next] || next == "eligible" || next == "consecutive")
 	switch {
 	case first.longAgo() && last.farAhead():
 		return false
-	case always[before], months[first.token(-1)], first.move(-1).isDay(), before != "" && first.token(-1) == "In":
+	case always[before], months[typed], first.move(-1).isDay(), capital && (before == "in" || before == "by"):
 		return !measures[next] || next == "per"
-	case counted[next], measures[next] && first.i == c.i, tallying[before], (before == "of" || before == "to") && tallying[first.word(-2)]:
-		return first.token(-1) == "By" && next != "died"
-	case often[before] && !determiners[before]:
-		return first.i != last.i || !c.isPart() && (!counted[c.word(2)] || strings.HasSuffix(next, "ed") || !c.countsNoun(counted))
-	case determiners[before]:
-		return first.word(-2) != "of" && !last.countsNoun(counted) || !last.countsNoun(nil) && !last.isPart()
-	case before != "" && first.token(-1) != before && first.token(-1) != "Of" && first.token(-1) != "Among": // NHANES 2018
+	case tallying[before], (before == "of" || before == "to") && tallying[first.word(-2)]:
+		return false
+	case first.i != last.i:
 		return true
+	case measures[next], c.isPart() && !determiners[before]:
+		return false
+	case often[before]: // in 2011 older adults, but "one built in 2010 followed women"
+		return !counts || strings.HasSuffix(next, "ed") && !tallying[next] && next != noun
+	case determiners[before]:
+		return !counts && (noun == "" || first.word(-2) != "of")
+	case capital && before != "of" && before != "among": // NHANES 2018
+		return !counted[next] || typed == strings.ToUpper(typed)
 	}
-	stated := verbs[next] && (before == "" || links[before]) || strings.HasPrefix(c.gap(1), " (") && c.move(1).isShare()
-	return !stated && !last.isPart() && !last.countsNoun(nil) && !c.farAhead()
+	// A count may stand for its people: "2011 were lost", "and 2011 in the placebo group", "2011 (45%)".
+	placed := (next == "in" || next == "to") && (arms[c.word(2)] || arms[c.word(4)])
+	alone := (verbs[next] || placed) && (before == "" || links[before]) || strings.HasPrefix(c.gap(1), " (") && c.move(1).isShare()
+	return noun == "" && !alone && !c.farAhead()
 }
 
-// countsNoun reports whether the words after a number lead to a plural, as in "2011
-// eligible tumours": to one of those given, or if none are, to any that no year describes.
-func (c cursor) countsNoun(nouns map[string]bool) bool {
+// yearsJoined returns the ends of a pair such as "2003 to 2018", or else c twice.
+// A comma joins nothing, as in "In 2005, 2011 patients".
+func (c cursor) yearsJoined() (first, last cursor) {
+	if earlier, ok := c.earlier(); ok && c.gap(0) != ", " && bareYears.MatchString(earlier.token(0)) {
+		return earlier, c
+	}
+	if links[c.word(1)] && bareYears.MatchString(c.word(2)) {
+		return c, c.move(2)
+	}
+	return c, c
+}
+
+// plural returns the noun that the words after a number lead to, as in "2011 eligible
+// tumours". A noun that a year may describe is none.
+func (c cursor) plural() string {
 	for by := 1; by <= 3; by++ {
 		word := c.word(by)
 		switch {
 		case word == "", spans[word], joiners[word], verbs[word], determiners[word], often[word], always[word], links[word]:
-			return false
-		case counted[word], nouns == nil && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us"):
-			return true
+			return ""
+		case counted[word], studied[word], strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us"):
+			return word
 		}
 	}
-	return false
+	return ""
 }
 
-// isPart recognises either number of "2011 of 3400" or "2011/3400".
+// isPart recognises either number of "2011 of 3400" or "2011/3400", and "2011 of whom".
 func (c cursor) isPart() bool {
 	amount := func(by int) bool {
 		return c.move(by).startsWithDigit() && !bareYears.MatchString(c.token(by)) && len(c.token(by)) > 2
 	}
-	return c.word(1) == "of" && (amount(2) || strings.HasPrefix(c.gap(2), " "+Opaque)) || c.gap(1) == "/" && amount(1) ||
-		c.gap(0) == "/" && amount(-1)
+	return c.word(1) == "of" && (amount(2) || wholes[c.word(2)] || strings.HasPrefix(c.gap(2), " "+Opaque)) ||
+		c.gap(1) == "/" && amount(1) || c.gap(0) == "/" && amount(-1)
 }
 
 // isShare reports whether a percentage follows a number.
