@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,8 +88,6 @@ type manuscripts struct {
 	style    template.CSS
 }
 
-var styleSheet = regexp.MustCompile(`(?s)<style>(.*?)</style>`)
-
 func (s *Site) manuscripts() (*manuscripts, error) {
 	document, err := s.read(site.OfflineFile)
 	if err != nil {
@@ -100,9 +97,9 @@ func (s *Site) manuscripts() (*manuscripts, error) {
 	if m.files, err = site.ReadOffline(document); err != nil {
 		return nil, err
 	}
-	if style := styleSheet.FindSubmatch(document); style != nil {
-		m.style = template.CSS(strings.ReplaceAll(string(style[1]), "</", `<\/`))
-	}
+	_, style, _ := bytes.Cut(document, []byte("<style>"))
+	style, _, _ = bytes.Cut(style, []byte("</style>"))
+	m.style = template.CSS(strings.ReplaceAll(string(style), "</", `<\/`))
 	m.passages, err = s.readPassages()
 	for _, p := range m.passages {
 		m.paths = append(m.paths, p.Page)
