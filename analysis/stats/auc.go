@@ -29,7 +29,7 @@ func DeLong(s Sample) (Interval, error) {
 	if s.rows.Risk[0] == s.rows.Risk[s.Len()-1] {
 		return Interval{}, errConstant
 	}
-	auc, variance := s.averagePlacement(placements(s.rows, s.total))
+	auc, variance := s.placementMoments()
 	if auc < 1e-12 || auc > 1-1e-12 {
 		return Interval{}, errSeparated
 	}
@@ -49,21 +49,44 @@ func (s Sample) needPairs() error {
 // is correctly ranked against: the non-events below an event, or the events
 // above a non-event. Ties count half.
 func placements(rows Rows, all totals) []float64 {
-	placement := make([]float64, len(rows.Risk))
-	perEvent, perOther := 1/all.events, 1/all.others
-	var eventsBelow, othersBelow float64
+	placement, below := make([]float64, len(rows.Risk)), newPlacer(all)
 	for tied := range ties(&rows) {
-		byOutcome := [2]float64{
-			1 - (eventsBelow+tied.events/2)*perEvent,
-			(othersBelow + tied.others/2) * perOther,
-		}
+		other, event := below.pass(tied)
 		for i := tied.from; i < tied.to; i++ {
-			placement[i] = byOutcome[bit(rows.Event[i])]
+			placement[i] = [2]float64{other, event}[bit(rows.Event[i])]
 		}
-		eventsBelow += tied.events
-		othersBelow += tied.others
 	}
 	return placement
+}
+
+// A placer holds the weight of each class among the ties that it has passed.
+type placer struct{ events, others, perEvent, perOther float64 }
+
+func newPlacer(all totals) placer { return placer{perEvent: 1 / all.events, perOther: 1 / all.others} }
+
+// pass returns the placements of the next tie's non-events and of its events.
+func (b *placer) pass(tied tie) (other, event float64) {
+	other, event = 1-(b.events+tied.events/2)*b.perEvent, (b.others+tied.others/2)*b.perOther
+	b.events, b.others = b.events+tied.events, b.others+tied.others
+	return other, event
+}
+
+// placementMoments is averagePlacement of the rows' own placements. Many rows
+// that are independent and unweighted need no list of those, only each class's mean square.
+func (s Sample) placementMoments() (auc, variance float64) {
+	if s.Len() <= manyRows || s.design != nil || s.rows.Weight != nil {
+		return s.averagePlacement(placements(s.rows, s.total))
+	}
+	var wrong, ofEvents, ofOthers float64 // by 1 − V, which keeps its digits where the AUC is near 1
+	below, all := newPlacer(s.total), s.total
+	for tied := range ties(&s.rows) {
+		other, event := below.pass(tied)
+		wrong += tied.events * (1 - event)
+		ofEvents += tied.events * square(1-event)
+		ofOthers += tied.others * square(1-other)
+	}
+	wrong /= all.events
+	return 1 - wrong, max(0, (ofEvents/all.events-square(wrong))/(all.events-1)+(ofOthers/all.others-square(wrong))/(all.others-1))
 }
 
 // averagePlacement returns the events' mean placement, which is the AUC, and
@@ -84,5 +107,5 @@ func (s Sample) averagePlacement(placement []float64) (auc, variance float64) {
 	for i, v := range placement {
 		terms[i] = weightAt(weight, i) * (v - mean) * byOutcome[bit(event[i])]
 	}
-	return mean, s.design.variance(terms)
+	return mean, s.varianceOfTerms(terms)
 }

@@ -24,7 +24,7 @@ const (
 // variance of independent rows is itself such a sum, with the weights squared.
 // That of clustered rows needs each of them.
 func (s *Sample) condense() {
-	s.forSums, s.condensed = condense(s.rows, narrowBand), true
+	s.forSums = condense(s.rows, narrowBand)
 	if s.design != nil {
 		return
 	}
@@ -41,7 +41,9 @@ func (s *Sample) condense() {
 
 // uncondensed undoes condense.
 func (s Sample) uncondensed() Sample {
-	s.forSums, s.forErrors, s.condensed = s.rows, s.rows, false
+	if s.forSums = s.rows; s.design == nil {
+		s.forErrors = s.rows
+	}
 	return s
 }
 

@@ -3,8 +3,6 @@ package stats
 import (
 	"cmp"
 	"fmt"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Point is one group of rows on a calibration curve.
@@ -33,19 +31,18 @@ func CalibrationCurve(s Sample, points, fewest int) ([]Point, error) {
 	effects := s.designEffects(groups)
 	curve := make([]Point, len(groups))
 	for g, group := range groups {
-		sum := total(group)
-		observed := sum.events / sum.weight
-		limits := wilson(observed, effectiveSize(group, sum.weight)/effects[g][g], s.critical())
-		curve[g] = Point{len(group.Risk), sum.expected / sum.weight, observed, limits.Lo, limits.Hi}
+		observed, size := group.wy/group.w, square(group.w)/group.ww
+		limits := wilson(observed, size/effects[g][g], s.critical())
+		curve[g] = Point{group.Len(), group.wp / group.w, observed, limits.Lo, limits.Hi}
 	}
 	return curve, nil
 }
 
 // splitByCount cuts at each quantile of risk that leaves enough events and
 // non-events both in the group before it and in all the rows after it.
-func splitByCount(s Sample, points, fewest int) []Rows {
+func splitByCount(s Sample, points, fewest int) []stretch {
 	enough := func(rows, events int) bool { return min(events, rows-events) >= fewest }
-	groups := make([]Rows, 0, points)
+	groups := make([]stretch, 0, points)
 	n, eventsLeft := s.Len(), s.events
 	var from, to, events int
 	for k := 1; k < points; k++ {
@@ -57,17 +54,9 @@ func splitByCount(s Sample, points, fewest int) []Rows {
 		events += countEvents(s.rows.Event[to:cut])
 		to = cut
 		if to < n && enough(to-from, events) && enough(n-to, eventsLeft-events) {
-			groups = append(groups, s.rows.slice(from, to))
+			groups = append(groups, newStretch(s.rows.slice(from, to)))
 			from, eventsLeft, events = to, eventsLeft-events, 0
 		}
 	}
-	return append(groups, s.rows.slice(from, n))
-}
-
-// effectiveSize is Kish's (Σ w)² / Σ w², given Σ w.
-func effectiveSize(rows Rows, weight float64) float64 {
-	if rows.Weight == nil {
-		return weight
-	}
-	return square(weight) / floats.Dot(rows.Weight, rows.Weight)
+	return append(groups, newStretch(s.rows.slice(from, n)))
 }

@@ -38,26 +38,63 @@ func TestCovarianceIsThatOfClusterTotalsWithinStrata(t *testing.T) {
 			}
 			return sum
 		}
-		got := s.design.covariance(n, 2, func(i int, z []float64) {
-			z[0] += s.forErrors.Risk[i]
-			z[1] += indicator(s.forErrors.Event[i])
+		got := s.covariance(2, func(b batch, totals [][]float64) {
+			b.add(totals[0], func(p, _ float64) float64 { return p })
+			b.add(totals[1], func(_, y float64) float64 { return y })
 		})
 		near(t, "first variance", got[0][0], want(first, first), 1e-9)
 		near(t, "the same alone", s.variance(func(p, _ float64) float64 { return p }), want(first, first), 1e-9)
 		near(t, "covariance", got[1][0], want(first, second), 1e-9)
 		near(t, "second variance", got[1][1], want(second, second), 1e-9)
 
-		cut := rapid.IntRange(0, n).Draw(t, "cut")
-		parts := [2][]float64{make([]float64, 9), make([]float64, 9)}
-		for i, cluster := range s.rows.Cluster {
-			parts[bit(i >= cut)][cluster] += s.rows.Risk[i]
+		near(t, "the first from its terms", s.varianceOfTerms(s.rows.Risk), want(first, first), 1e-9)
+
+		var byBin [][]float64
+		for _, bin := range s.bins(3) {
+			totals := make([]float64, 9)
+			for i, p := range s.rows.Risk {
+				if binOf(p, 3) == binOf(bin.Risk[0], 3) {
+					totals[s.rows.Cluster[i]] += (indicator(s.rows.Event[i]) - p - bin.wr/bin.w) / max(bin.spread(), 1e-3)
+				}
+			}
+			if byBin = append(byBin, totals); bin.spread() < 1e-3 || want(totals, totals) < 1e-6 {
+				return
+			}
 		}
-		for b, row := range s.design.covarianceOfParts(s.rows.Risk, []int{0, cut, n}) {
+		for b, row := range s.binEffects(3) {
 			for c := range row {
-				near(t, "covariance of parts", row[c], want(parts[b], parts[c]), 1e-9)
+				near(t, "design effect", row[c], want(byBin[b], byBin[c]), 1e-6)
 			}
 		}
 	})
+}
+
+func TestBatchesChangeNoVariance(t *testing.T) {
+	const clusters = 3*batchClusters + 100
+	random, stratumOf := seeded(1), make([]int32, clusters)
+	rows := drifted.withWeights().draw(random, 2*clusters)
+	totals := make([]float64, clusters)
+	for i, p := range rows.Risk {
+		cluster := random.Int32N(clusters)
+		rows.Cluster, stratumOf[i/2] = append(rows.Cluster, cluster), int32(i/2%3/2)
+		totals[cluster] += rows.Weight[i] * (indicator(rows.Event[i]) + p)
+	}
+	rows.Strata = must(NewStrata(stratumOf, nil))
+	var byStratum [2][]float64
+	for cluster, total := range totals {
+		byStratum[stratumOf[cluster]] = append(byStratum[stratumOf[cluster]], total)
+	}
+	want := 0.0
+	for _, totals := range byStratum {
+		want += float64(len(totals)) * stat.Variance(totals, nil)
+	}
+	s := Rank(rows)
+	terms := make([]float64, s.Len())
+	for i, p := range s.rows.Risk {
+		terms[i] = s.rows.Weight[i] * (indicator(s.rows.Event[i]) + p)
+	}
+	near(t, "from an influence", s.variance(func(p, y float64) float64 { return y + p })/want, 1, 1e-12)
+	near(t, "from terms", s.varianceOfTerms(terms)/want, 1, 1e-12)
 }
 
 // repeated gives each row several times, as one cluster.
@@ -125,5 +162,20 @@ func TestStratumWithOnePSUIsNamed(t *testing.T) {
 	_, err := NewStrata([]int32{0, 1, 0}, []string{"North", "South"})
 	if err == nil || isUndefined(err) || !strings.Contains(err.Error(), "stratum South has only one PSU") {
 		t.Errorf("error %v", err)
+	}
+}
+
+func TestCubicsGiveTheSandwichOfTheRows(t *testing.T) {
+	rows := world{mean: -2, sd: 3, slope: 0.8, weighted: true}.sample(seeded(1), plan{clusters: 4000, meanSize: 4, shared: 0.5})
+	rows.Risk[0], rows.Risk[1] = 0, 1
+	s := Rank(rows)
+	c := must(FitSmooth(s)).spline
+	fit := c.regress(s.rows)
+	fit.weigh(c.fit.last)
+	got, want := c.withErrors().scatter, s.covarianceOfTerms(fit.scores()...)
+	for j, row := range want {
+		for l := range row {
+			near(t, "covariance", got[j][l], row[l], 1e-10*math.Sqrt(want[j][j]*want[l][l]))
+		}
 	}
 }

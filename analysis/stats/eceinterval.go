@@ -75,19 +75,17 @@ type binGap struct {
 }
 
 func measureGaps(s Sample, bins int) binGaps {
-	parts, weight := splitByBin(s.rows, bins), s.total.weight
-	sums, sign := make([]residualSums, len(parts)), make([]float64, bins)
+	parts, weight, sign := s.bins(bins), s.total.weight, make([]float64, bins)
 	var gaps, squares float64
-	for b, part := range parts {
-		sums[b] = sumResiduals(part)
-		sign[binOf(part.Risk[0], bins)] = math.Copysign(1, sums[b].wr)
-		gaps += math.Abs(sums[b].wr)
-		squares += sums[b].ww
+	for _, bin := range parts {
+		sign[binOf(bin.Risk[0], bins)] = math.Copysign(1, bin.wr)
+		gaps += math.Abs(bin.wr)
+		squares += bin.ww
 	}
 	m := binGaps{ece: gaps / weight, bins: make([]binGap, len(parts)), sample: s, effects: s.binEffects(bins)}
 
 	variance := 0.0
-	for b, sum := range sums {
+	for b, sum := range parts {
 		m.bins[b] = binGap{
 			gap:        math.Abs(sum.wr) / weight,
 			sign:       math.Copysign(1, sum.wr),

@@ -2,60 +2,38 @@ package stats
 
 import (
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// designEffects says what clustering does to the sums Σ w(y − p) of parts that
-// cut the ranked rows into stretches. It is their covariance under the design,
-// each divided by the standard deviation that it would have among independent
-// rows: the identity matrix if the rows are independent. Residuals are centred
-// within parts, so that miscalibration is not mistaken for clustering.
-func (s Sample) designEffects(parts []Rows) matrix {
+// designEffects says what clustering does to the sums Σ w(y − p) of stretches
+// that divide the rows, and split no tie. It is their covariance under the
+// design, each divided by the standard deviation that it would have among
+// independent rows: the identity matrix if the rows are independent.
+func (s Sample) designEffects(parts []stretch) matrix {
 	if s.design == nil {
 		return identity(len(parts))
 	}
-	term := make([]float64, 0, s.Len())
-	for _, part := range parts {
-		sum, from := total(part), len(term)
-		gap := (sum.events - sum.expected) / sum.weight
-		for i, p := range part.Risk {
-			term = append(term, weightAt(part.Weight, i)*(indicator(part.Event[i])-p-gap))
+	effects := s.covariance(len(parts), func(b batch, totals [][]float64) {
+		to := 0
+		for j, part := range parts {
+			from, highest := to, part.Risk[part.Len()-1]
+			to = countWhile(b.Risk, func(p float64) bool { return p <= highest })
+			if part.spread() <= 1e-7*math.Sqrt(part.wwrr) { // its residuals differ by rounding alone
+				continue
+			}
+			gap, scale := part.wr/part.w, 1/part.spread()
+			for i := from; i < to; i++ {
+				totals[j][b.cluster[i]] += weightAt(b.Weight, i) * (indicator(b.Event[i]) - b.Risk[i] - gap) * scale
+			}
 		}
-		scale := 0.0 // for residuals that differ by rounding alone
-		if sd := math.Sqrt(floats.Dot(term[from:], term[from:])); sd > 1e-12*sum.weight {
-			scale = 1 / sd
-		}
-		floats.Scale(scale, term[from:])
-	}
-	effects := s.design.covarianceOfParts(term, edgesOf(parts))
+	})
 	for b := range effects {
 		if effects[b][b] < 1e-9 { // the part shows nothing of how its clusters vary
 			effects[b][b] = 1
 		}
 	}
 	return effects
-}
-
-// binEffects returns the design effects of the ECE's bins that are not empty.
-// The floor, the interval and the tests all need them, so the last are kept.
-func (s Sample) binEffects(bins int) matrix {
-	if s.design == nil {
-		return identity(len(splitByBin(s.rows, bins)))
-	}
-	s.kept.Lock()
-	defer s.kept.Unlock()
-	if s.kept.bins != bins {
-		s.kept.bins, s.kept.effects = bins, s.designEffects(splitByBin(s.rows, bins))
-	}
-	return s.kept.effects
-}
-
-type keptEffects struct {
-	sync.Mutex
-	bins    int
-	effects matrix
 }
 
 // A mixer turns simulated errors that are independent from bin to bin into

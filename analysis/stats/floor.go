@@ -32,7 +32,7 @@ func NoiseFloor(s Sample, bins, draws, seed int) (Floor, error) {
 	eces, gaps := make([]float64, draws), make([]float64, draws)
 	var table quantileTable
 	clustering := s.newMixer(s.binEffects(bins))
-	for _, bin := range splitByBin(s.rows, bins) {
+	for _, bin := range s.bins(bins) {
 		clear(gaps)
 		variance := 0.0
 		for _, class := range classesByWeight(bin) {
@@ -63,14 +63,9 @@ type weightClass struct {
 // weightClasses is the most that a bin has. The last takes all lighter rows.
 const weightClasses = 16
 
-func classesByWeight(bin Rows) []weightClass {
+func classesByWeight(bin stretch) []weightClass {
 	if bin.Weight == nil {
-		var events, spread float64
-		for _, p := range bin.Risk {
-			events += p
-			spread += p * (1 - p)
-		}
-		return []weightClass{{rows: float64(len(bin.Risk)), events: events, variance: spread, spread: spread}}
+		return []weightClass{{rows: bin.w, events: bin.wp, variance: bin.wwpq, spread: bin.wwpq}}
 	}
 	// Classes are the binary exponents of the weights relative to the largest.
 	// The odd factor keeps round ratios off the edges, where rounding decides.

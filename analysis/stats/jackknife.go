@@ -91,7 +91,7 @@ const maxUnits = 1000
 // ranked returns the rows in order of risk, with their PSUs as clusters.
 func (d Design) ranked() (Rows, error) {
 	rows, n := d.Rows, len(d.Rows.Risk)
-	if err := rows.validate(); err != nil {
+	if _, err := rows.validate(); err != nil {
 		return Rows{}, err
 	}
 	if len(d.Stratum) != n || len(d.PSU) != n {

@@ -26,7 +26,7 @@ func FitLogistic(columns [][]float64, event []bool, penalty float64) (Model, err
 		return Model{}, err
 	}
 	model := Model{Mean: make([]float64, len(columns)), SD: make([]float64, len(columns))}
-	fit := regression{event: event, penalty: penalty, columns: [][]float64{slices.Repeat([]float64{1}, len(event))}}
+	fit := newRegression([][]float64{slices.Repeat([]float64{1}, len(event))}, event, nil, penalty)
 	for j, column := range columns {
 		model.Mean[j], model.SD[j] = stat.PopMeanStdDev(column, nil)
 		standardised := make([]float64, len(column))

@@ -49,8 +49,7 @@ func (s Sample) share(counted, among func(p, y float64) float64, none Undefined)
 	variance := s.variance(func(p, y float64) float64 { return (counted(p, y) - share*among(p, y)) / whole })
 	size := share * (1 - share) / variance
 	if variance < 1e-24 {
-		totals := s.totals(among)
-		size = square(whole) / floats.Dot(totals, totals)
+		size = s.effectiveSize(among)
 	}
 	limits := wilson(share, size, s.critical())
 	return Estimate{Value: share, SE: math.Sqrt(variance), Lo: limits.Lo, Hi: limits.Hi}, nil

@@ -27,6 +27,14 @@ type regression struct {
 	variance, scratch []float64 // for each row, reused from step to step
 }
 
+func newRegression(columns [][]float64, event []bool, weight []float64, penalty float64) *regression {
+	n := len(event)
+	return &regression{
+		columns: columns, event: event, weight: weight, penalty: penalty,
+		residual: make([]float64, n), variance: make([]float64, n), scratch: make([]float64, n),
+	}
+}
+
 // maximise improves coef by Newton's method until a step is within the
 // tolerance. The error that then remains is about the square of that step.
 func (r *regression) maximise(coef []float64, tolerance float64) (converged bool) {
@@ -35,8 +43,7 @@ func (r *regression) maximise(coef []float64, tolerance float64) (converged bool
 		safeStep   = 0.5 // shorter steps cannot overshoot far, and go unchecked
 		longStep   = 5   // with coef's own size, the limit: further on, the likelihood may be flat
 	)
-	next, n := make([]float64, len(coef)), len(r.event)
-	r.residual, r.variance, r.scratch = make([]float64, n), make([]float64, n), make([]float64, n)
+	next := make([]float64, len(coef))
 	for range iterations {
 		step := r.newtonStep(coef)
 		size := floats.Norm(step, 1)
@@ -80,21 +87,29 @@ func (r *regression) logLikelihood(coef []float64) float64 {
 	return sum
 }
 
+// weigh sets each row's residual and variance.
+func (r *regression) weigh(coef []float64) {
+	chance := r.logOdds(coef)
+	for i, logOdds := range chance { // apart from the rest, so that the exponentials overlap
+		chance[i] = expit(logOdds)
+	}
+	for i, q := range chance {
+		w := weightAt(r.weight, i)
+		r.residual[i], r.variance[i] = w*(indicator(r.event[i])-q), w*q*(1-q)
+	}
+}
+
 // newtonStep solves information · step = score, or returns nil if it cannot.
 func (r *regression) newtonStep(coef []float64) []float64 {
-	residual, variance := r.residual, r.variance
-	for i, logOdds := range r.logOdds(coef) {
-		w, q := weightAt(r.weight, i), expit(logOdds)
-		residual[i], variance[i] = w*(indicator(r.event[i])-q), w*q*(1-q)
-	}
+	r.weigh(coef)
 	score, information := make([]float64, len(coef)), newMatrix(len(coef))
 	for j, column := range r.columns {
 		penalty := r.penalty * indicator(j > 0)
-		score[j] = floats.Dot(column, residual) - penalty*coef[j]
+		score[j] = floats.Dot(column, r.residual) - penalty*coef[j]
 		information[j][j] = penalty
 	}
 	for j, column := range r.columns {
-		weighted := floats.MulTo(r.scratch, column, variance)
+		weighted := floats.MulTo(r.scratch, column, r.variance)
 		for k := range j + 1 {
 			information[j][k] += floats.Dot(weighted, r.columns[k])
 		}
@@ -107,11 +122,13 @@ func (r *regression) newtonStep(coef []float64) []float64 {
 	return root.solve(score)
 }
 
-// addScore adds row i's w(y − q)·x to z.
-func (r *regression) addScore(i int, z []float64) {
+// scores returns each row's w(y − q)·x, for each column x.
+func (r *regression) scores() [][]float64 {
+	scores := make([][]float64, len(r.columns))
 	for j, column := range r.columns {
-		z[j] += r.residual[i] * column[i]
+		scores[j] = floats.MulTo(make([]float64, len(column)), r.residual, column)
 	}
+	return scores
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -29,38 +30,54 @@ func (r Rows) Len() int { return len(r.Risk) }
 // weightLimit keeps products of up to four sums of weights within a float64.
 const weightLimit = 1e50
 
-func (r Rows) validate() error {
+// validate also reports whether the rows are in order of risk.
+func (r Rows) validate() (ranked bool, err error) {
 	n := len(r.Risk)
-	if len(r.Event) != n || r.Weight != nil && len(r.Weight) != n {
-		return fmt.Errorf("there are %d risks, %d outcomes and %d weights: give one of each per row", n, len(r.Event), len(r.Weight))
-	}
-	if r.Versus != nil && len(r.Versus) != n {
-		return fmt.Errorf("there are %d risks, and %d of the second model: give one of each per row", n, len(r.Versus))
-	}
-	if (r.Cluster != nil || r.Strata != nil) && len(r.Cluster) != n {
-		return fmt.Errorf("there are %d risks and %d cluster numbers: give one of each per row", n, len(r.Cluster))
-	}
-	if uint64(n) > math.MaxUint32 {
-		return fmt.Errorf("%d rows are too many to rank: split them into periods", n)
-	}
-	for _, risks := range [][]float64{r.Risk, r.Versus} {
-		for i, p := range risks {
-			if valid := p >= 0 && p <= 1; !valid {
-				return fmt.Errorf("row %d has risk %g: risks must be from 0 to 1", i+1, p)
-			}
-		}
+	switch {
+	case len(r.Event) != n || r.Weight != nil && len(r.Weight) != n:
+		return false, fmt.Errorf("there are %d risks, %d outcomes and %d weights: give one of each per row", n, len(r.Event), len(r.Weight))
+	case r.Versus != nil && len(r.Versus) != n:
+		return false, fmt.Errorf("there are %d risks, and %d of the second model: give one of each per row", n, len(r.Versus))
+	case (r.Cluster != nil || r.Strata != nil) && len(r.Cluster) != n:
+		return false, fmt.Errorf("there are %d risks and %d cluster numbers: give one of each per row", n, len(r.Cluster))
+	case uint64(n) > math.MaxUint32:
+		return false, fmt.Errorf("%d rows are too many to rank: split them into periods", n)
 	}
 	for i, w := range r.Weight {
 		if valid := w >= 1/weightLimit && w <= weightLimit || w == 0; !valid {
-			return fmt.Errorf("row %d has weight %g: weights must be 0, or from %g to %g", i+1, w, 1/weightLimit, weightLimit)
+			return false, fmt.Errorf("row %d has weight %g: weights must be 0, or from %g to %g", i+1, w, 1/weightLimit, weightLimit)
 		}
 	}
 	for _, cluster := range r.Cluster {
 		if cluster < 0 || r.Strata != nil && int(cluster) >= len(r.Strata.of) {
-			return errors.New("clusters must be numbered from 0, and each must have a stratum if any has")
+			return false, errors.New("clusters must be numbered from 0, and each must have a stratum if any has")
+		}
+	}
+	if ascending(r.Risk) {
+		return true, checkRisks(r.Versus)
+	}
+	return false, cmp.Or(checkRisks(r.Risk), checkRisks(r.Versus))
+}
+
+func checkRisks(risks []float64) error {
+	for i, p := range risks {
+		if valid := p >= 0 && p <= 1; !valid {
+			return fmt.Errorf("row %d has risk %g: risks must be from 0 to 1", i+1, p)
 		}
 	}
 	return nil
+}
+
+// ascending reports whether the risks are in order, and all from 0 to 1.
+func ascending(risks []float64) bool {
+	last := 0.0
+	for _, p := range risks {
+		if inOrder := p >= last; !inOrder {
+			return false
+		}
+		last = p
+	}
+	return last <= 1
 }
 
 // slice returns the risks, outcomes and weights of rows from up to, but not
@@ -168,22 +185,45 @@ type tie struct {
 }
 
 // ties yields the groups of equal risks among ranked rows, from the lowest.
+// Where a tie ends cannot be predicted, so a run of ends is found without branching.
 func ties(rows *Rows) iter.Seq[tie] {
 	return func(yield func(tie) bool) {
-		risk, event, weight := rows.Risk, rows.Event, rows.Weight
-		var tied tie
-		for i, p := range risk {
-			w, y := weightAt(weight, i), indicator(event[i])
-			tied.to, tied.events, tied.others = i+1, tied.events+w*y, tied.others+w*(1-y)
-			if i+1 < len(risk) && risk[i+1] == p {
-				continue
+		var ends [256]tieEnding
+		var last tieEnding
+		for from, events := 0, 0; from < rows.Len(); from += len(ends) {
+			var found int
+			found, events = findTieEnds(&ends, rows, from, events)
+			for _, end := range ends[:found] {
+				tied := tie{from: last.to, to: end.to, events: float64(end.events - last.events)}
+				if tied.others = float64(tied.to-tied.from) - tied.events; rows.Weight != nil {
+					tied.events, tied.others = 0, 0
+					for i := tied.from; i < tied.to; i++ {
+						w, y := rows.Weight[i], indicator(rows.Event[i])
+						tied.events, tied.others = tied.events+w*y, tied.others+w*(1-y)
+					}
+				}
+				if last = end; !yield(tied) {
+					return
+				}
 			}
-			if !yield(tied) {
-				return
-			}
-			tied = tie{from: i + 1}
 		}
 	}
+}
+
+// A tieEnding is the position after a tie, and the number of events before that.
+type tieEnding struct{ to, events int }
+
+func findTieEnds(ends *[256]tieEnding, rows *Rows, from, events int) (found, eventsSoFar int) {
+	risk, event := rows.Risk, rows.Event[:len(rows.Risk)]
+	for i := from; i < min(from+len(ends), len(risk)); i++ {
+		events += bit(event[i])
+		ends[uint8(found)] = tieEnding{i + 1, events}
+		if i+1 == len(risk) {
+			return found + 1, events
+		}
+		found += bit(risk[i+1] > risk[i])
+	}
+	return found, events
 }
 
 // countWhile counts the leading values that pass a test which, once it fails,

@@ -11,15 +11,16 @@ type Sample struct {
 	rows   Rows
 	events int
 	total  totals
-	design *design      // nil when the rows are independent
-	kept   *keptEffects // nil without a design
-	err    error        // what was wrong with the rows; every metric returns it
+	design *design // nil when the rows are independent
+	err    error   // what was wrong with the rows; every metric returns it
 
 	// Sums of smooth functions of risk, and their variances, are taken over
 	// these. They are the rows themselves, unless those are worth condensing.
-	// With a design, the second are always all the rows.
+	// With a design, the second are all the rows, in the design's order.
 	forSums, forErrors Rows
-	condensed          bool
+
+	keptBins    *kept[[]stretch] // both nil for a few independent rows
+	keptEffects *kept[matrix]
 }
 
 // Rank orders rows by risk, keeping ties in their given order, and leaves out
@@ -27,26 +28,27 @@ type Sample struct {
 // caller must not change them afterwards. If the rows are invalid, the sample
 // is empty and every metric of it returns the cause.
 func Rank(rows Rows) Sample {
-	if err := rows.validate(); err != nil {
+	ranked, err := rows.validate()
+	if err != nil {
 		return Sample{err: err}
 	}
 	if slices.Contains(rows.Weight, 0) {
 		rows = rows.filter(func(i int) bool { return rows.Weight[i] > 0 })
 	}
-	if !slices.IsSorted(rows.Risk) {
+	if !ranked {
 		rows = rows.pick(rankOrder(rows.Risk))
-	}
-	if rows.Cluster == nil {
-		return newSample(rows, nil)
 	}
 	return newSample(rows, newDesign(rows))
 }
 
 // newSample takes rows that are valid and in order.
 func newSample(rows Rows, d *design) Sample {
-	s := Sample{rows: rows, events: countEvents(rows.Event), total: total(rows), design: d, forSums: rows, forErrors: rows}
-	if d != nil {
-		s.kept = new(keptEffects)
+	s := Sample{rows: rows, total: total(rows), design: d, forSums: rows, forErrors: d.arrange(rows)}
+	if s.events = int(s.total.events); rows.Weight != nil {
+		s.events = countEvents(rows.Event)
+	}
+	if d != nil || s.Len() > manyRows {
+		s.keptBins, s.keptEffects = new(kept[[]stretch]), new(kept[matrix])
 	}
 	if s.Len() > manyRows {
 		s.condense()
@@ -58,7 +60,7 @@ func newSample(rows Rows, d *design) Sample {
 func (s Sample) withRisks(risk []float64) Sample {
 	rows := s.rows
 	rows.Risk = risk
-	if rows.validate() == nil && slices.IsSorted(risk) {
+	if ascending(risk) {
 		return newSample(rows, s.design)
 	}
 	return Rank(rows)

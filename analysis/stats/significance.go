@@ -41,14 +41,12 @@ func CalibrationEvidence(s Sample, bins int) (Evidence, error) {
 		return evidence, nil
 	}
 	weighted := s.rows.Weight != nil
-	parts := splitByBin(s.rows, bins)
-	effects := s.binEffects(bins)
-	sums, sd := make([]residualSums, len(parts)), make([]float64, len(parts))
+	parts, effects := s.bins(bins), s.binEffects(bins)
+	sd := make([]float64, len(parts))
 	var all residualSums
 	var variance, withinBins float64 // of Σ w(y − p): for independent rows, and with each bin's design effect
 	for b, part := range parts {
-		sums[b] = sumResiduals(part)
-		all, sd[b] = all.plus(sums[b]), math.Sqrt(sums[b].squaresAbout(sums[b].wr/sums[b].w))
+		all, sd[b] = all.plus(part.residualSums), part.spread()
 		variance += square(sd[b])
 		withinBins += square(sd[b]) * effects[b][b]
 	}
@@ -58,7 +56,7 @@ func CalibrationEvidence(s Sample, bins int) (Evidence, error) {
 	}
 
 	var binned, correlations float64 // the second is Σ ρ² over all pairs of bins
-	for b, sum := range sums {
+	for b, sum := range parts {
 		binned += sum.deviance(weighted) / max(pooled, effects[b][b])
 		correlations++
 		for c := range b {

@@ -47,6 +47,10 @@ func TestCondensingChangesNoMeasure(t *testing.T) {
 		if condensed.forSums.Len() > whole.Len()/5 {
 			t.Fatalf("%d rows remain", condensed.forSums.Len())
 		}
+		auc, variance := condensed.placementMoments()
+		wantAUC, wantVariance := whole.averagePlacement(placements(whole.rows, whole.total))
+		near(t, "mean placement", auc, wantAUC, 1e-12)
+		near(t, "its variance", variance/wantVariance, 1, 1e-10)
 		for name, metric := range everyMetric {
 			// The fits' limits come from before a last step of up to 10⁻⁵. An absolute
 			// error has a corner, and its percentile may fall anywhere in a band.

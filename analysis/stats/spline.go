@@ -76,7 +76,7 @@ func (c *spline) regress(rows Rows) *regression {
 			column[i] = x[j]
 		}
 	}
-	return &regression{columns: columns, event: rows.Event, weight: rows.Weight}
+	return newRegression(columns, rows.Event, rows.Weight, 0)
 }
 
 // A sandwich is a spline with the covariance of its score, Σ w(y − q)·x, where q
@@ -87,26 +87,21 @@ type sandwich struct {
 }
 
 func (c *spline) withErrors() sandwich {
-	score := c.fit.addScore
-	if c.sample.condensed {
-		score = c.scoreOf(c.sample.forErrors)
+	s, k, fit := c.sample, len(c.coef), c.fit
+	if s.Len() > manyRows {
+		if s.design != nil {
+			return sandwich{c, s.covariance(k, newCubics(s.rows.Risk, k, c.score).add)}
+		}
+		fit = c.regress(s.forErrors)
+		fit.weigh(c.fit.last)
 	}
-	return sandwich{c, c.sample.design.covariance(c.sample.forErrors.Len(), len(c.coef), score)}
+	return sandwich{c, s.covarianceOfTerms(fit.scores()...)}
 }
 
-// scoreOf is [regression.addScore] for rows other than those that were fitted.
-func (c *spline) scoreOf(rows Rows) func(i int, z []float64) {
-	x, last, chance := make([]float64, len(c.coef)), math.NaN(), 0.0
-	return func(i int, z []float64) {
-		if p := rows.Risk[i]; p != last { // ranked risks often repeat
-			c.terms(logOdds(p), x)
-			last, chance = p, expit(floats.Dot(c.fit.last, x))
-		}
-		residual := weightAt(rows.Weight, i) * (indicator(rows.Event[i]) - chance)
-		for j := range z {
-			z[j] += residual * x[j]
-		}
-	}
+// score sets z to (y − q)·x for a row with the given logit p.
+func (c *spline) score(logOdds, y float64, z []float64) {
+	c.terms(logOdds, z)
+	floats.Scale(y-expit(floats.Dot(c.fit.last, z)), z)
 }
 
 // estimate gives Σ x·coef, with Wald limits from the variance

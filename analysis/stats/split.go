@@ -19,7 +19,8 @@ func (s Split) Len() int { return s.Holdout.Len() + s.Test.Len() }
 // DrawSplit shuffles the rows as NumPy's permutation(n) does. The first
 // holdout rows of the shuffle are the holdout, and the rest the test partition.
 func DrawSplit(g Generator, rows Rows, holdout int) (Split, error) {
-	if err := cmp.Or(rows.validate(), checkHoldout(holdout, len(rows.Risk))); err != nil {
+	_, invalid := rows.validate()
+	if err := cmp.Or(invalid, checkHoldout(holdout, len(rows.Risk))); err != nil {
 		return Split{Next: g}, err
 	}
 	shuffled := g.permutation(len(rows.Risk))

@@ -50,8 +50,11 @@ func newSplitter(all Rows, holdout, bins int) *splitter {
 	s := &splitter{
 		all:   newSummedRows(all),
 		held:  newSummedRows(Rows{Risk: make([]float64, holdout), Event: make([]bool, holdout)}),
-		edges: edgesOf(splitByBin(all, bins)), tested: float64(n - holdout), gaps: make([]float64, bins),
+		edges: []int{0}, tested: float64(n - holdout), gaps: make([]float64, bins),
 		deck: make([]uint32, n), chosen: newBitSet(n),
+	}
+	for b, bin := range splitByBin(all, bins) {
+		s.edges = append(s.edges, s.edges[b]+bin.Len())
 	}
 	for i := range s.deck {
 		s.deck[i] = uint32(i)

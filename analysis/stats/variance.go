@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -10,97 +9,105 @@ import (
 // Every standard error comes from here. To first order, the error of an
 // estimate is a sum with a term for each row: the row's weight times its
 // influence. A measure states its influence; how the sum varies depends only
-// on how the rows were sampled.
+// on how the rows were sampled. For independent rows it is Σ term².
 
-// covariance is that of k sums over n ranked rows, where add adds row i's terms
-// to z. For independent rows it is Σ zzᵀ over rows. Otherwise z is a cluster's
-// total, and each stratum of m clusters, whose mean total is z̄, contributes
+// variance is that of Σ w·influence(p, y), for an influence that is smooth in p.
+func (s Sample) variance(influence func(p, y float64) float64) float64 {
+	if rows := s.forErrors; s.design == nil {
+		terms := make([]float64, rows.Len())
+		for i, p := range rows.Risk {
+			terms[i] = weightAt(rows.Weight, i) * influence(p, indicator(rows.Event[i]))
+		}
+		return floats.Dot(terms, terms)
+	}
+	return s.covariance(1, func(b batch, totals [][]float64) { b.add(totals[0], influence) })[0][0]
+}
+
+// varianceOfTerms is that of a sum with the given term for each ranked row.
+func (s Sample) varianceOfTerms(terms []float64) float64 {
+	if s.design == nil {
+		return floats.Dot(terms, terms)
+	}
+	return s.covarianceOfTerms(terms)[0][0]
+}
+
+// covarianceOfTerms is that of several such sums.
+func (s Sample) covarianceOfTerms(sums ...[]float64) matrix {
+	if s.design != nil {
+		for j, terms := range sums {
+			sums[j] = scatter(terms, s.design.place)
+		}
+		return s.covariance(len(sums), func(b batch, totals [][]float64) {
+			for j, terms := range sums {
+				for i, cluster := range b.cluster {
+					totals[j][cluster] += terms[b.from+i]
+				}
+			}
+		})
+	}
+	result := newMatrix(len(sums))
+	for j, row := range result {
+		for l := range row {
+			product, others := 0.0, sums[l]
+			for i, term := range sums[j] {
+				product += term * others[i]
+			}
+			row[l] = product
+		}
+	}
+	return result
+}
+
+// covariance is that of k sums over clustered rows, where add adds the terms of a batch's rows to
+// the totals of its clusters. With z for a cluster's k totals, each stratum of m
+// clusters, whose mean total is z̄, contributes
 //
 //	m/(m − 1) · Σ (z − z̄)(z − z̄)ᵀ.
 //
 // It is NaN when the clusters leave no degree of freedom.
-func (d *design) covariance(n, k int, add func(i int, z []float64)) matrix {
-	result, sum := newMatrix(k), make([]float64, k)
-	if d == nil {
-		for i := range n {
-			add(i, sum)
-			result.absorb(sum, 1)
+func (s Sample) covariance(k int, add func(b batch, totals [][]float64)) matrix {
+	result, sums, totals := newMatrix(k), make([]float64, k), make([][]float64, k)
+	for _, b := range s.design.batches {
+		b.Rows = s.forErrors.slice(b.from, b.from+len(b.cluster))
+		for j := range totals {
+			totals[j] = append(totals[j][:0], make([]float64, b.strata[len(b.strata)-1].to)...)
 		}
-		return result
-	}
-	totals := d.totalsOfSeveral(k, add)
-	for _, stratum := range d.strata {
-		factor := d.factor(stratum)
-		for z := range slices.Chunk(totals[k*stratum.from:k*stratum.to], k) {
-			for j := range z {
-				sum[j] += z[j]
+		add(b, totals)
+		for _, stratum := range b.strata {
+			factor := bessel(stratum.sampled)
+			if s.design.freedom == 0 {
+				factor = math.NaN()
 			}
-			result.absorb(z, factor)
+			for j, row := range result {
+				z := totals[j][stratum.from:stratum.to]
+				sums[j] += floats.Sum(z)
+				for l := range row {
+					row[l] += factor * floats.Dot(z, totals[l][stratum.from:stratum.to])
+				}
+			}
+			if !stratum.continues {
+				result.absorb(sums, -factor/float64(stratum.sampled))
+			}
 		}
-		result.absorb(sum, -factor/float64(stratum.sampled))
 	}
-	if d.freedom == 0 {
-		result.absorb(slices.Repeat([]float64{1}, k), math.NaN())
+	for j := range result {
+		result[j][j] = max(0, result[j][j])
 	}
 	return result
 }
 
-// factor is a stratum's m/(m − 1), or NaN if the design has no freedom.
-func (d *design) factor(s stratum) float64 {
-	if d.freedom == 0 {
-		return math.NaN()
+// effectiveSize is Kish's (Σ t)² / Σ t², where t is the weight that a cluster,
+// or an independent row, has among the rows for which a term is 1.
+func (s Sample) effectiveSize(among func(p, y float64) float64) float64 {
+	if s.design == nil {
+		return square(s.sum(among)) / s.variance(among)
 	}
-	return bessel(s.sampled)
-}
-
-// variance is covariance for a single sum, given its terms.
-func (d *design) variance(terms []float64) float64 {
-	if d == nil {
-		return floats.Dot(terms, terms)
-	}
-	totals := make([]float64, d.clusters)
-	addByCluster(totals, d.cluster, terms)
-	return d.varianceOfTotals(totals)
-}
-
-func (d *design) varianceOfTotals(totals []float64) (variance float64) {
-	if d == nil {
-		return floats.Dot(totals, totals)
-	}
-	for _, stratum := range d.strata {
-		z := totals[stratum.from:stratum.to]
-		variance += d.factor(stratum) * (floats.Dot(z, z) - square(floats.Sum(z))/float64(stratum.sampled))
-	}
-	return max(0, variance)
-}
-
-// covarianceOfParts is covariance for sums that each take one stretch of the
-// terms, from one edge to the next. It holds one total for each cluster, not k:
-// the covariance of two sums is Σ z·z′, with z′ = m/(m − 1) · (z − z̄) of the other.
-func (d *design) covarianceOfParts(terms []float64, edges []int) matrix {
-	result, totals := newMatrix(len(edges)-1), make([]float64, d.clusters)
-	for b := range result {
-		clear(totals)
-		addByCluster(totals, d.cluster[edges[b]:edges[b+1]], terms[edges[b]:])
-		for _, stratum := range d.strata {
-			z := totals[stratum.from:stratum.to]
-			floats.AddConst(-floats.Sum(z)/float64(stratum.sampled), z)
-			floats.Scale(d.factor(stratum), z)
-		}
-		for c := b; c < len(result); c++ {
-			sum := 0.0
-			for i := edges[c]; i < edges[c+1]; i++ {
-				sum += terms[i] * totals[d.cluster[i]]
-			}
-			result[c][b] = sum
-		}
-	}
-	return result
-}
-
-// variance is that of Σ w·influence(p, y), for an influence that is smooth in p.
-func (s Sample) variance(influence func(p, y float64) float64) float64 {
-	return s.design.varianceOfTotals(s.totals(influence))
+	squares := 0.0
+	s.covariance(1, func(b batch, totals [][]float64) {
+		b.add(totals[0], among)
+		squares += floats.Dot(totals[0], totals[0])
+	})
+	return square(s.sum(among)) / squares
 }
 
 // bessel is m/(m − 1), which allows for a variance being taken about the

@@ -40,7 +40,7 @@ func BrierDifference(s Sample) (Estimate, error) {
 	for i, difference := range terms {
 		terms[i] = weightAt(s.rows.Weight, i) * (difference - mean) / s.total.weight
 	}
-	variance := s.design.variance(terms)
+	variance := s.varianceOfTerms(terms)
 	return wald(mean, s.bessel(s.Len())*variance, s.critical()), nil
 }
 
