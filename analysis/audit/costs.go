@@ -62,13 +62,14 @@ func (a *audit) recordCosts(scope trace.Scope, s trace.Node[standing], window tr
 }
 
 func correct(window selection, s standing, v verdict.Verdict) stats.Sample {
-	rows := window.gather()
+	found := window.locate()
+	rows := found.gather()
 	rows.Risk = slices.Clone(rows.Risk)
 	for _, named := range v.Named {
 		odds, whose := math.Exp(v.Standings[named].Shift.Value), s.census.series[named]
 		var levels []uint8
 		if named != verdict.Everyone {
-			levels = column(window, func(p *predictions.Period) []uint8 { return p.Level[whose.column] })
+			levels = column(found, func(p *predictions.Period) []uint8 { return p.Level[whose.column] })
 		}
 		for i, p := range rows.Risk {
 			if levels == nil || int(levels[i]) == whose.level {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions"
 	"github.com/driftpress/driftpress/analysis/audit/verdict"
@@ -48,63 +49,87 @@ func (c census) rowsOf(e extent) selection {
 }
 
 // members gathers the rows.
-func members(s selection) stats.Sample { return stats.Rank(s.gather()) }
+func members(s selection) stats.Sample { return stats.Rank(s.locate().gather()) }
 
 // compared gathers the rows with the second model's risks.
 func compared(s selection) stats.Sample {
-	rows := s.gather()
-	rows.Versus = column(s, func(p *predictions.Period) []float64 { return p.Versus })
+	found := s.locate()
+	rows := found.gather()
+	rows.Versus = column(found, func(p *predictions.Period) []float64 { return p.Versus })
 	return stats.Rank(rows)
 }
 
-func (s selection) gather() stats.Rows {
-	rows := stats.Rows{
+// located is a selection with the positions of its rows in each period: nil where it has them all.
+type located struct {
+	selection
+	positions [][]uint32
+}
+
+func (s selection) locate() located {
+	positions := make([][]uint32, len(s.periods))
+	for t, p := range s.periods {
+		if n := s.tallies[t].rows; n < len(p.Risk) {
+			positions[t] = find(p.Level[s.column], uint8(s.level), n)
+		}
+	}
+	return located{s, positions}
+}
+
+// find lists the n rows that have a level.
+func find(levels []uint8, level uint8, n int) []uint32 {
+	rows := make([]uint32, n+1)
+	if n < len(levels)/16 { // a rare level is quicker to search for
+		for i, row := 0, -1; i < n; i++ {
+			row += 1 + bytes.IndexByte(levels[row+1:], level)
+			rows[i] = uint32(row)
+		}
+		return rows[:n]
+	}
+	next := 0
+	for row, own := range levels { // always writing avoids a branch that cannot be predicted
+		rows[next] = uint32(row)
+		next += bit(own == level)
+	}
+	return rows[:n]
+}
+
+func (s located) gather() stats.Rows {
+	if s.rows == 0 {
+		return stats.Rows{}
+	}
+	return stats.Rows{
 		Risk:    column(s, func(p *predictions.Period) []float64 { return p.Risk }),
 		Event:   column(s, func(p *predictions.Period) []bool { return p.Event }),
 		Weight:  column(s, func(p *predictions.Period) []float64 { return p.Weight }),
 		Cluster: column(s, func(p *predictions.Period) []int32 { return p.Cluster }),
+		Strata:  s.strata,
 	}
-	if s.rows > 0 {
-		rows.Strata = s.strata
-	}
-	return rows
 }
 
 // column joins the selected values of each period. A whole period's are shared, not copied.
-func column[T float64 | bool | int32 | uint8](s selection, of func(*predictions.Period) []T) (kept []T) {
-	for t := range s.periods {
-		p, n := &s.periods[t], s.tallies[t].rows
-		values := of(p)
-		switch {
-		case values == nil || n == 0:
-			continue
-		case n == len(values) && n == s.rows:
+func column[T float64 | bool | int32 | uint8](s located, of func(*predictions.Period) []T) (kept []T) {
+	for t, rows := range s.positions {
+		switch values := of(&s.periods[t]); {
+		case len(values) == 0:
+		case rows != nil:
+			kept = appendAt(slices.Grow(kept, s.rows-len(kept)), values, rows)
+		case len(values) == s.rows:
 			return values
-		case kept == nil:
-			kept = make([]T, 0, s.rows+1)
-		}
-		if n == len(values) {
-			kept = append(kept, values...)
-		} else {
-			pick(kept[len(kept):len(kept)+n+1], values, p.Level[s.column], uint8(s.level))
-			kept = kept[:len(kept)+n]
+		default:
+			kept = append(slices.Grow(kept, s.rows-len(kept)), values...)
 		}
 	}
 	return kept
 }
 
-// pick copies the values whose row has the level. There must be room for one more.
-func pick[T float64 | bool | int32 | uint8](into, values []T, levels []uint8, level uint8) {
-	if n := len(into) - 1; n < len(values)/16 { // a rare level is quicker to search for
-		for i, row := 0, -1; i < n; i++ {
-			row += 1 + bytes.IndexByte(levels[row+1:], level)
-			into[i] = values[row]
-		}
-		return
+// appendAt appends the values at some positions, unless the column is absent.
+func appendAt[T float64 | bool | int32 | uint8](kept, values []T, positions []uint32) []T {
+	if values == nil {
+		return nil
 	}
-	next := 0
-	for row, v := range values { // always writing avoids a branch that cannot be predicted
-		into[next] = v
-		next += bit(levels[row] == level)
+	added := slices.Grow(kept, len(positions))[:len(kept)+len(positions)]
+	for i, row := range positions {
+		added[len(kept)+i] = values[row]
 	}
+	return added
 }

@@ -83,28 +83,20 @@ func (c census) crossings(g, h int) (shared []crossing) {
 }
 
 func without(p predictions.Period, strays []crossing) predictions.Period {
-	var drop []int
+	var kept []uint32
 	for row := range p.Risk {
-		if slices.ContainsFunc(strays, func(c crossing) bool { return p.Level[c.g][row] == c.a && p.Level[c.h][row] == c.b }) {
-			drop = append(drop, row)
+		if !slices.ContainsFunc(strays, func(c crossing) bool { return p.Level[c.g][row] == c.a && p.Level[c.h][row] == c.b }) {
+			kept = append(kept, uint32(row))
 		}
 	}
-	p.Risk, p.Event, p.Weight, p.Versus = omit(p.Risk, drop), omit(p.Event, drop), omit(p.Weight, drop), omit(p.Versus, drop)
-	p.Cluster, p.Stratum, p.Level = omit(p.Cluster, drop), omit(p.Stratum, drop), slices.Clone(p.Level)
-	for g := range p.Level {
-		p.Level[g] = omit(p.Level[g], drop)
+	if len(kept) == len(p.Risk) {
+		return p
+	}
+	p.Risk, p.Event, p.Weight = appendAt(nil, p.Risk, kept), appendAt(nil, p.Event, kept), appendAt(nil, p.Weight, kept)
+	p.Stratum = nil // the design is already known
+	p.Versus, p.Cluster, p.Level = appendAt(nil, p.Versus, kept), appendAt(nil, p.Cluster, kept), slices.Clone(p.Level)
+	for g, levels := range p.Level {
+		p.Level[g] = appendAt(nil, levels, kept)
 	}
 	return p
-}
-
-// omit returns the values but for those at some ascending positions.
-func omit[T float64 | bool | int32 | uint8](values []T, positions []int) []T {
-	if values == nil || positions == nil {
-		return values
-	}
-	kept, from := make([]T, 0, len(values)), 0
-	for _, at := range positions {
-		kept, from = append(kept, values[from:at]...), at+1
-	}
-	return append(kept, values[from:]...)
 }

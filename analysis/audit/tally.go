@@ -23,21 +23,25 @@ type tally struct {
 func tallyLevels(p *predictions.Period, level []uint8, levels int, patients bool) []tally {
 	tallies, last := make([]tally, levels), slices.Repeat([]float64{-1}, levels)
 	for row, risk := range p.Risk {
-		l, w, y := 0, 1.0, bit(p.Event[row])
+		l, y := 0, bit(p.Event[row])
 		if level != nil {
 			l = int(level[row])
 		}
-		t := &tallies[l]
-		t.risks, last[l] = t.risks+bit(risk != last[l]), risk
+		t, weighted := &tallies[l], risk
+		t.rows, t.events, t.risks, last[l] = t.rows+1, t.events+y, t.risks+bit(risk > last[l]), risk
 		if p.Weight != nil {
-			w = p.Weight[row]
+			w := p.Weight[row]
+			t.weight, t.squares, t.observed = t.weight+w, t.squares+w*w, t.observed+w*float64(y)
+			t.heaviest, weighted = max(t.heaviest, w), w*risk
 		}
-		t.rows, t.events = t.rows+1, t.events+y
-		t.weight, t.squares, t.observed = t.weight+w, t.squares+w*w, t.observed+w*float64(y)
-		t.expected, t.spread = t.expected+w*risk, t.spread+w*risk*risk
-		t.heaviest = max(t.heaviest, w)
+		t.expected, t.spread = t.expected+weighted, t.spread+weighted*risk
 		if patients {
 			t.note(y, p.Cluster[row])
+		}
+	}
+	for l := range tallies {
+		if t := &tallies[l]; p.Weight == nil && t.rows > 0 {
+			t.weight, t.squares, t.observed, t.heaviest = float64(t.rows), float64(t.rows), float64(t.events), 1
 		}
 	}
 	return tallies

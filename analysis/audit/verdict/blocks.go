@@ -102,10 +102,18 @@ func condensePeriod(p Period, period int, levels, first []int, bands bands) (blo
 			node = tree[node] + int(level[row])
 		}
 		if tree[node] == 0 {
-			blocks = append(blocks, block{period: period, series: p.seriesOf(row, first, nil)})
-			tree[node] = len(blocks)
+			b := block{period: period, series: []int{Everyone}}
+			for c, level := range p.Level {
+				b.series = append(b.series, first[c]+int(level[row]))
+			}
+			blocks, tree[node] = append(blocks, b), len(blocks)+1
 		}
-		blocks[tree[node]-1].add(band, risk, bit(p.Event[row]), p.weight(row))
+		b, event := &blocks[tree[node]-1], bit(p.Event[row])
+		if n := len(b.points); n == 0 || b.points[n-1].band != band {
+			b.points = append(b.points, point{band: band})
+		}
+		b.points[len(b.points)-1].add(risk, float64(event), p.weight(row))
+		b.rows, b.events = b.rows+1, b.events+event
 	}
 	for i := range blocks {
 		b := &blocks[i]
@@ -117,15 +125,6 @@ func condensePeriod(p Period, period int, levels, first []int, bands bands) (blo
 		b.sums = b.sumsAt(line{})
 	}
 	return blocks
-}
-
-// seriesOf appends the series to which a row belongs, given the first of each column.
-func (p *Period) seriesOf(row int, first, series []int) []int {
-	series = append(series, Everyone)
-	for c, level := range p.Level {
-		series = append(series, first[c]+int(level[row]))
-	}
-	return series
 }
 
 func (p *Period) weight(row int) float64 {
@@ -142,18 +141,12 @@ func bit(b bool) int {
 	return 0
 }
 
-func (b *block) add(band int, risk float64, event int, w float64) {
-	if n := len(b.points); n == 0 || b.points[n-1].band != band {
-		b.points = append(b.points, point{band: band})
-	}
-	at, wy := &b.points[len(b.points)-1], w*float64(event)
-	at.p += w * risk
+func (at *point) add(p, y, w float64) {
+	at.p += w * p
 	at.w += w
-	at.wy += wy
+	at.wy += w * y
 	at.ww += w * w
-	at.wwy += w * wy
-	b.rows++
-	b.events += event
+	at.wwy += w * w * y
 }
 
 func (b *block) in(series int, w Window) bool {

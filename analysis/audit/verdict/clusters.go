@@ -117,11 +117,12 @@ func (s *study) measureClustering(data Data, first []int) [][]design {
 		centres[series] = whole.information[1] / whole.information[0]
 	}
 	// The parts are the same on any number of cores, and so are the sums.
-	var parts [8][][]growth
-	places, starts := byCluster(data)
+	var parts [16][][]growth
+	starts := clusterStarts(data)
 	parallel.For(len(parts), func(i int) {
-		from, to := starts[i*data.Clusters/len(parts)], starts[(i+1)*data.Clusters/len(parts)]
-		parts[i] = growthsOf(data, places[from:to], first, centres)
+		from, to := i*data.Clusters/len(parts), (i+1)*data.Clusters/len(parts)
+		records, levels := recordsOf(data, from, starts[from:to+1])
+		parts[i] = growthsOf(records, levels, s.periods, first, centres)
 	})
 	designs := make([][]design, len(histories))
 	for series, growths := range parts[0] {
@@ -135,64 +136,34 @@ func (s *study) measureClustering(data Data, first []int) [][]design {
 	return designs
 }
 
-// growthsOf returns what some whole clusters add to each series in each period. It
-// takes one cluster at a time, from its latest row back.
-func growthsOf(data Data, places []place, first []int, centres []float64) [][]growth {
+// growthsOf returns what some whole clusters add to each series in each period.
+func growthsOf(records []record, levels []uint8, periods int, first []int, centres []float64) [][]growth {
 	growths := make([][]growth, len(centres))
 	for series := range growths {
-		growths[series] = make([]growth, len(data.Periods))
+		growths[series] = make([]growth, periods)
 	}
 	type running struct {
 		cluster      int32 // counted from one
 		level, slope share
 	}
-	sofar := make([]running, len(centres))
-	var rows Period
-	var members []int
-	for batch := range slices.Chunk(places, 1024) {
-		rows.fetch(data.Periods, batch)
-		for row, risk := range rows.Risk {
-			w, cluster := rows.weight(row), rows.Cluster[row]+1
-			x, own := logit(risk), share{w * (float64(bit(rows.Event[row])) - risk), w * risk * (1 - risk)}
-			members = rows.seriesOf(row, first, members[:0])
-			for _, series := range members {
-				g, sum, z := &growths[series][batch[row].period], &sofar[series], x-centres[series]
-				if sum.cluster != cluster {
-					*sum = running{cluster: cluster}
-					g.clusters++
-				}
-				g.level.add(own, &sum.level)
-				g.slope.add(share{own.score * z, own.information * z * z}, &sum.slope)
+	sofar, members := make([]running, len(centres)), make([]int, 1+len(first))
+	for i, row := range records {
+		w, p := row.weight, row.risk
+		x, own := logit(p), share{w * (float64(bit(row.event)) - p), w * p * (1 - p)}
+		for c, series := range first {
+			members[1+c] = series + int(levels[i*len(first)+c])
+		}
+		for _, series := range members {
+			g, sum, z := &growths[series][row.period], &sofar[series], x-centres[series]
+			if sum.cluster != row.cluster+1 {
+				*sum = running{cluster: row.cluster + 1}
+				g.clusters++
 			}
+			g.level.add(own, &sum.level)
+			g.slope.add(share{own.score * z, own.information * z * z}, &sum.slope)
 		}
 	}
 	return growths
-}
-
-// fetch copies scattered rows a column at a time, so that the processor waits
-// for many of them at once and not for each in turn.
-func (p *Period) fetch(periods []Period, places []place) {
-	p.Risk = fetch(p.Risk, periods, places, func(p *Period) []float64 { return p.Risk })
-	p.Event = fetch(p.Event, periods, places, func(p *Period) []bool { return p.Event })
-	p.Cluster = fetch(p.Cluster, periods, places, func(p *Period) []int32 { return p.Cluster })
-	some := &periods[places[0].period]
-	if some.Weight != nil {
-		p.Weight = fetch(p.Weight, periods, places, func(p *Period) []float64 { return p.Weight })
-	}
-	if p.Level == nil {
-		p.Level = make([][]uint8, len(some.Level))
-	}
-	for c := range p.Level {
-		p.Level[c] = fetch(p.Level[c], periods, places, func(p *Period) []uint8 { return p.Level[c] })
-	}
-}
-
-func fetch[T float64 | bool | int32 | uint8](into []T, periods []Period, places []place, column func(*Period) []T) []T {
-	into = into[:0]
-	for _, at := range places {
-		into = append(into, column(&periods[at.period])[at.row])
-	}
-	return into
 }
 
 // accumulate adds up a series' periods from the latest back. A window with few
@@ -215,26 +186,66 @@ func accumulate(growths []growth, h history) []design {
 	return designs
 }
 
-type place struct{ period, row int32 }
+// A record is a row, taken out of its period.
+type record struct {
+	risk, weight float64
+	cluster      int32
+	period       int16
+	event        bool
+}
 
-// byCluster lists the rows by cluster, and within each from the latest period back.
-// It also returns where each cluster starts, and where the last ends.
-func byCluster(data Data) (places []place, starts []int32) {
-	next := make([]int32, data.Clusters+1)
+// clusterStarts counts the rows of the clusters before each, and then of all.
+func clusterStarts(data Data) []int32 {
+	starts := make([]int32, data.Clusters+1)
 	for _, p := range data.Periods {
 		for _, cluster := range p.Cluster {
-			next[cluster+1]++
+			starts[cluster+1]++
 		}
 	}
 	for cluster := range data.Clusters {
-		next[cluster+1] += next[cluster]
+		starts[cluster+1] += starts[cluster]
 	}
-	places, starts = make([]place, next[data.Clusters]), slices.Clone(next)
+	return starts
+}
+
+// recordsOf lists the rows of some consecutive clusters, cluster by cluster and from
+// the latest period back, and their levels. Searching every period for them
+// is quicker than fetching them one by one from all over the memory.
+func recordsOf(data Data, first int, starts []int32) (records []record, levels []uint8) {
+	next, columns := slices.Clone(starts[:len(starts)-1]), len(data.Levels)
+	records = make([]record, starts[len(next)]-starts[0])
+	levels = make([]uint8, columns*len(records))
+	var found, places [1024]int
 	for t, p := range slices.Backward(data.Periods) {
-		for row, cluster := range p.Cluster {
-			places[next[cluster]] = place{int32(t), int32(row)}
-			next[cluster]++
+		for from := 0; from < len(p.Cluster); from += len(found) {
+			n := findRows(&found, p.Cluster, from, first, len(next))
+			for i, row := range found[:n] {
+				place := &next[int(p.Cluster[row])-first]
+				places[i] = int(*place - starts[0])
+				*place++
+			}
+			for i, row := range found[:n] {
+				r := &records[places[i]]
+				r.risk, r.weight, r.cluster, r.period, r.event = p.Risk[row], p.weight(row), p.Cluster[row], int16(t), p.Event[row]
+			}
+			for c, level := range p.Level {
+				for i, row := range found[:n] {
+					levels[places[i]*columns+c] = level[row]
+				}
+			}
 		}
 	}
-	return places, starts
+	return records, levels
+}
+
+// findRows lists those of the next rows that are in so many clusters from the first.
+// Inlined, its loop would run short of registers and take twice as long.
+//
+//go:noinline
+func findRows(found *[1024]int, cluster []int32, from, first, clusters int) (n int) {
+	for i, c := range cluster[from:min(from+len(found), len(cluster))] {
+		found[uint(n)%1024] = from + i // always writing avoids a branch that cannot be predicted
+		n += bit(uint(int(c)-first) < uint(clusters))
+	}
+	return n
 }
