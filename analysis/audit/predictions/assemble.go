@@ -10,8 +10,9 @@ import (
 )
 
 // assemble settles what depends on whole columns, and builds the table.
-func (s *scan) assemble(isEvent []bool) (*Table, error) {
+func (s *scan) assemble(events *[256]int) (*Table, error) {
 	t := new(Table)
+	s.settleSerials()
 	if err := errors.Join(s.account(t), s.checkScale()); err != nil {
 		return nil, err
 	}
@@ -24,6 +25,7 @@ func (s *scan) assemble(isEvent []bool) (*Table, error) {
 	}
 	if s.id != absent {
 		s.keepEarliest(cal)
+		s.release()
 	}
 	if err := s.account(t); err != nil {
 		return nil, err
@@ -33,7 +35,7 @@ func (s *scan) assemble(isEvent []bool) (*Table, error) {
 	if t.Groups, levelOf, err = s.settleGroups(); err != nil {
 		return nil, err
 	}
-	cal = s.tallyOutcomes(t, cal, isEvent, levelOf)
+	cal = s.tallyOutcomes(t, cal, events, levelOf)
 	if err := s.account(t); err != nil {
 		return nil, err
 	}
@@ -41,7 +43,7 @@ func (s *scan) assemble(isEvent []bool) (*Table, error) {
 		return nil, err
 	}
 	t.Unit, t.Settled = cal.unit, s.settled
-	t.Periods = s.sortedPeriods(cal, isEvent, levelOf)
+	t.Periods = s.sortedPeriods(cal, events, levelOf)
 	return t, nil
 }
 

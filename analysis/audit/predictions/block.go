@@ -1,95 +1,91 @@
 package predictions
 
-import "slices"
+import "github.com/driftpress/driftpress/analysis/parallel"
 
-// A block holds the rows of one batch, in the file's order. A column that was
-// not asked for is empty.
+// A block holds consecutive rows, in the file's order. A column that was not
+// asked for is nil, except that every row has a time.
 type block struct {
 	risk, versus, weight []float64
 	outcome              []uint8
 	time, stratum        []uint16
 	id, unit             []uint64 // keys of the patient and of the cluster
+	serial               *serial  // stands for unit while the file is read, if it can
 	cluster              []int32  // takes the place of unit
 	level                [][]uint16
 	excluded             Excluded
 }
 
-// A codedRow is a row on its way into a block.
-type codedRow struct {
-	risk, versus, weight   float64
-	id, unit               uint64
-	outcome, time, stratum uint16
+const maxBlockRows = 1 << 16 // so that a uint16 can number them
+
+func (l *layout) newBlock(rows int) block {
+	b := block{
+		risk: make([]float64, rows), versus: columnIf[float64](l.versus != absent, rows), weight: columnIf[float64](l.weight != absent, rows),
+		outcome: make([]uint8, rows), time: make([]uint16, rows), stratum: columnIf[uint16](l.stratum != absent, rows),
+		id: columnIf[uint64](l.id != absent, rows),
+	}
+	for range l.factors {
+		b.level = append(b.level, make([]uint16, rows))
+	}
+	return b
 }
 
-func (b *block) append(l *layout, r *codedRow, levels []uint16) {
-	b.risk, b.outcome = append(b.risk, r.risk), append(b.outcome, uint8(r.outcome))
-	appendIf(l.versus, &b.versus, r.versus)
-	appendIf(l.weight, &b.weight, r.weight)
-	appendIf(l.time, &b.time, r.time)
-	appendIf(l.stratum, &b.stratum, r.stratum)
-	appendIf(l.id, &b.id, r.id)
-	appendIf(l.cluster, &b.unit, r.unit)
-	for f, code := range levels {
-		b.level[f] = append(b.level[f], code)
+func columnIf[T any](wanted bool, rows int) []T {
+	if !wanted {
+		return nil
 	}
+	return make([]T, rows)
 }
 
-func appendIf[T any](at int, column *[]T, v T) {
-	if at != absent {
-		*column = append(*column, v)
+// cut takes the first rows off the block, with its counts of those left out.
+func (b *block) cut(rows int) *block {
+	head := &block{
+		risk: cut(&b.risk, rows), versus: cut(&b.versus, rows), weight: cut(&b.weight, rows), outcome: cut(&b.outcome, rows),
+		time: cut(&b.time, rows), stratum: cut(&b.stratum, rows), id: cut(&b.id, rows), level: cutEach(b.level, rows),
 	}
+	head.excluded, b.excluded = b.excluded, Excluded{}
+	return head
 }
 
-// drain moves the rows into a block with no spare capacity, and keeps the buffers.
-func (b *block) drain() block {
-	out := block{
-		risk: drain(&b.risk), versus: drain(&b.versus), weight: drain(&b.weight), outcome: drain(&b.outcome),
-		time: drain(&b.time), stratum: drain(&b.stratum), id: drain(&b.id), unit: drain(&b.unit), excluded: b.excluded,
+func cut[T any](column *[]T, rows int) (head []T) {
+	if *column != nil {
+		head, *column = (*column)[:rows:rows], (*column)[rows:]
 	}
-	for f := range b.level {
-		out.level = append(out.level, drain(&b.level[f]))
-	}
-	b.excluded = Excluded{}
-	return out
+	return head
 }
 
-func drain[T any](buffer *[]T) []T {
-	out := slices.Clone(*buffer)
-	*buffer = (*buffer)[:0]
-	return out
-}
-
-func (b *block) timeCode(row int) uint16 {
-	if b.time == nil {
-		return 0
+func cutEach[T any](columns [][]T, rows int) (heads [][]T) {
+	for i := range columns {
+		heads = append(heads, cut(&columns[i], rows))
 	}
-	return b.time[row]
+	return heads
 }
 
 // leaveOut drops the rows for which the reason holds, and counts them.
 func (s *scan) leaveOut(why Reason, holds func(b *block, row int) bool) {
-	var kept []int32
-	for _, b := range s.blocks {
-		kept = kept[:0]
-		for row := range b.risk {
-			if !holds(b, row) {
-				kept = append(kept, int32(row))
-			}
+	parallel.Each(s.blocks, func(_ int, b *block) { b.leaveOut(why, holds) })
+}
+
+func (b *block) leaveOut(why Reason, holds func(b *block, row int) bool) {
+	kept, n := make([]uint16, len(b.risk)), 0
+	for row := range b.risk {
+		if kept[n] = uint16(row); !holds(b, row) {
+			n++
 		}
-		if len(kept) == len(b.risk) {
-			continue
-		}
-		b.excluded[why] += len(b.risk) - len(kept)
-		b.risk, b.versus, b.weight = only(b.risk, kept), only(b.versus, kept), only(b.weight, kept)
-		b.outcome, b.time, b.stratum = only(b.outcome, kept), only(b.time, kept), only(b.stratum, kept)
-		b.id, b.unit = only(b.id, kept), only(b.unit, kept)
-		for f := range b.level {
-			b.level[f] = only(b.level[f], kept)
-		}
+	}
+	if n == len(b.risk) {
+		return
+	}
+	b.excluded[why] += len(b.risk) - n
+	rows := kept[:n]
+	b.risk, b.versus, b.weight = only(b.risk, rows), only(b.versus, rows), only(b.weight, rows)
+	b.outcome, b.time, b.stratum = only(b.outcome, rows), only(b.time, rows), only(b.stratum, rows)
+	b.id, b.unit = only(b.id, rows), only(b.unit, rows)
+	for f := range b.level {
+		b.level[f] = only(b.level[f], rows)
 	}
 }
 
-func only[T any](column []T, rows []int32) []T {
+func only[T any](column []T, rows []uint16) []T {
 	if len(column) == 0 {
 		return column
 	}

@@ -2,6 +2,8 @@ package predictions
 
 import (
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -140,6 +142,20 @@ func TestEachPatientKeepsTheEarliestRowOfAPeriod(t *testing.T) {
 	equal(t, table.Excluded[RepeatedID], chunkSize/16+1)
 }
 
+// Decimals of every length, and those nearest to halfway between two floats, have the value that strconv gives.
+func TestDecimalsAreCorrectlyRounded(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for i := range 20_000 {
+		halfway := new(big.Float).SetUint64(1<<53 | random.Uint64N(1<<53) | 1)
+		text := halfway.SetMantExp(halfway, 12-random.IntN(80)).Text('f', random.IntN(24))
+		shift := 2 * (i % 2)
+		want, _ := strconv.ParseFloat(text+"e-"+strconv.Itoa(shift), 64)
+		if got, ok := cell.ParseDecimal([]byte(text), shift); got != want || !ok {
+			t.Fatalf("%s over 10^%d: got %v, want %v", text, shift, got, want)
+		}
+	}
+}
+
 func FuzzCell(f *testing.F) {
 	for _, seed := range []string{"0.173", "17,3 %", "1e-3", "1,234.5", ".", "NA", "0.12345678901234567", "7 Mar 2025 10:00", "07MAR25:1:2", "45723.5", "15-MAR-25 10.15.00"} {
 		f.Add(seed)
@@ -152,6 +168,11 @@ func FuzzCell(f *testing.F) {
 		risk, riskErr := c.Proportion(false)
 		if standard && (numberErr != nil || riskErr != nil || number != want || risk != want) {
 			t.Fatalf("%q: got %v (%v) and %v (%v), want %v", text, number, numberErr, risk, riskErr, want)
+		}
+		if v, ok := cell.ParseDecimal([]byte(text), 0); ok {
+			if want, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err != nil || v != want {
+				t.Fatalf("%q: got %v, want %v (%v)", text, v, want, err)
+			}
 		}
 		if percent, err := c.Proportion(true); err == nil && standard && math.Abs(percent*100-want) > 1e-12*math.Abs(want)+1e-300 {
 			t.Fatalf("%q as a percentage is %v", text, percent)

@@ -2,7 +2,6 @@ package predictions
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
@@ -40,15 +39,10 @@ func (s *scan) settleDesign(t *Table) error {
 		}
 	}
 	if column != absent {
-		if !s.unitsAscend() {
-			s.clusters = s.numberClusters()
-		}
-		for _, b := range s.blocks {
-			b.id, b.unit = nil, nil
-		}
+		s.clusters = s.numberClusters()
 		s.release()
 		if s.clusters > 0 || !s.clusterFound {
-			s.settled.Cluster, s.settled.ClusterFound = cell.Tidy(s.wanted[column].Name), s.clusterFound
+			s.settled.Cluster, s.settled.ClusterFound = cell.Tidy(s.header.NameAt(column)), s.clusterFound
 		}
 		if s.clusters == 1 && len(strata) == 0 {
 			return fmt.Errorf("column %q has one cluster, so no error can be estimated; name another, or add --cluster none", s.settled.Cluster)
@@ -97,116 +91,27 @@ func (s *scan) checkStrata(strata []spelling) error {
 	return nil
 }
 
-// unitsAscend is a quick proof that no cluster repeats, as in a column that numbers the rows.
-func (s *scan) unitsAscend() bool {
-	var last uint64
-	for _, b := range s.blocks {
-		for _, unit := range b.unit {
-			if unit <= last {
-				return false
-			}
-			last = unit
-		}
-	}
-	return true
-}
-
-// Hashes are dealt into shares by their top bits, so that each share's table of
-// numbers fits in the processor's cache.
-const shares = 256
-
-func shareOf(hash uint64) uint8 { return uint8(hash >> 56) }
-
 // numberClusters replaces the keys of the clusters by numbers from 0, and
 // returns how many there are, or 0 if no two rows share one.
-func (s *scan) numberClusters() (clusters int) {
-	// Each block's hashes are put in order of share in place, and each row remembers its share.
-	starts := make([][shares + 1]int32, len(s.blocks))
-	rowShares := make([][]uint8, len(s.blocks))
-	workers := parallel.Workers()
-	parallel.For(workers, func(w int) {
-		var hashes []uint64
-		for i := w; i < len(s.blocks); i += workers {
-			hashes = append(hashes[:0], s.blocks[i].unit...)
-			rowShares[i] = s.blocks[i].dealUnits(hashes, &starts[i])
-		}
-	})
-	var counts [shares + 1]int
-	parallel.For(workers, func(w int) {
-		var table numbering
-		for share := w; share < shares; share += workers {
-			rows := 0
-			for i := range starts {
-				rows += int(starts[i][share+1] - starts[i][share])
+func (s *scan) numberClusters() int {
+	units := make([][]uint64, len(s.blocks))
+	parallel.Each(s.blocks, func(i int, b *block) {
+		for row, key := range b.unit {
+			if b.unit[row] = scramble(key); b.stratum != nil {
+				b.unit[row] += uint64(b.stratum[row]) * golden
 			}
-			table.reset(rows)
-			for i, b := range s.blocks {
-				table.number(b.unit[starts[i][share]:starts[i][share+1]])
-			}
-			counts[share+1] = len(table.hashes)
 		}
+		units[i], b.id, b.unit = b.unit, nil, nil
 	})
-	for share := range shares {
-		counts[share+1] += counts[share]
-	}
-	if clusters = counts[shares]; clusters == s.rows {
+	clusters := number(units)
+	if clusters == s.rows {
 		return 0
 	}
 	parallel.Each(s.blocks, func(i int, b *block) {
-		b.cluster = make([]int32, len(b.unit))
-		for row, share := range rowShares[i] {
-			b.cluster[row] = int32(counts[share]) + int32(b.unit[starts[i][share]])
-			starts[i][share]++
+		b.cluster = make([]int32, len(units[i]))
+		for row, unit := range units[i] {
+			b.cluster[row] = int32(unit)
 		}
 	})
 	return clusters
-}
-
-// dealUnits writes the block's keys back in order of share, as hashes particular
-// to their stratum, and returns the share of each row.
-func (b *block) dealUnits(hashes []uint64, starts *[shares + 1]int32) []uint8 {
-	for row, key := range hashes {
-		if hashes[row] = scramble(key); len(b.stratum) > 0 {
-			hashes[row] += uint64(b.stratum[row]) * golden
-		}
-		starts[int(shareOf(hashes[row]))+1]++
-	}
-	for share := range shares {
-		starts[share+1] += starts[share]
-	}
-	next, rowShares := *starts, make([]uint8, len(hashes))
-	for row, hash := range hashes {
-		at := &next[shareOf(hash)]
-		b.unit[*at], rowShares[row] = hash, shareOf(hash)
-		*at++
-	}
-	return rowShares
-}
-
-// A numbering is a hash table of hashes, several times as quick as a map.
-type numbering struct {
-	slots  []int32 // one more than an index into hashes; 0 while free
-	hashes []uint64
-}
-
-func (n *numbering) reset(most int) {
-	size := 4 << bits.Len(uint(most))
-	n.slots, n.hashes = slices.Grow(n.slots[:0], size)[:size], n.hashes[:0]
-	clear(n.slots)
-}
-
-// number replaces each hash by its number in order of first appearance.
-func (n *numbering) number(hashes []uint64) {
-	mask := uint64(len(n.slots) - 1)
-	for i, hash := range hashes {
-		slot := hash & mask
-		for n.slots[slot] != 0 && n.hashes[n.slots[slot]-1] != hash {
-			slot = (slot + 1) & mask
-		}
-		if n.slots[slot] == 0 {
-			n.hashes = append(n.hashes, hash)
-			n.slots[slot] = int32(len(n.hashes))
-		}
-		hashes[i] = uint64(n.slots[slot] - 1)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,6 +66,22 @@ func TestWhichColumnGivesTheClusters(t *testing.T) {
 	o := plainOptions()
 	o.Cluster = "x"
 	mustFail(t, o, withColumn(5, "a"), "one cluster")
+}
+
+func TestAColumnThatCountsUpIsOfClustersOnlyIfItRepeats(t *testing.T) {
+	file := func(ids []string) string { return renamed("id", withColumn(1, ids...)) }
+	ids := series(3000, "%d", 1)
+	equal(t, mustRead(t, plainOptions(), file(ids)).Settled.Cluster, "")
+	for _, firstRun := range []int{256, 2000} { // at the end of a block, and within one
+		table := mustRead(t, plainOptions(), file(slices.Concat(ids[:firstRun], ids)))
+		equal(t, table.Clusters, len(ids))
+		equal(t, table.Periods[0].Cluster[:firstRun], table.Periods[0].Cluster[firstRun:2*firstRun])
+	}
+	o := plainOptions()
+	o.Cluster = "id"
+	table := mustRead(t, o, file(ids))
+	equal(t, table.Settled.Cluster, "id")
+	equal(t, table.Clusters, 0)
 }
 
 func TestClustersLieWithinStrata(t *testing.T) {

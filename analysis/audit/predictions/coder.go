@@ -3,135 +3,163 @@ package predictions
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
 	"github.com/driftpress/driftpress/analysis/audit/predictions/dates"
-	"github.com/driftpress/driftpress/analysis/audit/predictions/tabular"
 )
 
 // A coder gives cells their meaning, the same for every format.
 type coder struct {
 	*scan
-	row                          []cell.Cell // the current one
+	layout                       // a copy of the scan's, which is quicker to reach
 	outcomeOf, dateOf, stratumOf *lookup
 	levelOf                      []*lookup
-	codes                        []uint16 // of the current row's factors
-	kept                         block
 	digits                       []byte
+
+	room  block    // to which rows are written, and from which they are cut
+	n     int      // rows in it
+	units []uint64 // of those rows
+	size  int      // that it began with
+	batch []*block
 }
 
 func newCoder(s *scan) *coder {
-	c := &coder{
-		scan: s, codes: make([]uint16, len(s.factors)),
-		outcomeOf: newLookup(s.outcomes), dateOf: newLookup(s.times), stratumOf: newLookup(s.strata),
-	}
+	c := &coder{scan: s, layout: s.layout, outcomeOf: newLookup(s.outcomes), dateOf: newLookup(s.times), stratumOf: newLookup(s.strata)}
 	for _, d := range s.levels {
 		c.levelOf = append(c.levelOf, newLookup(d))
 	}
-	c.kept.level = make([][]uint16, len(s.factors))
+	c.endBlock()
 	return c
 }
 
 // exclude counts the current row as left out, unless a fault stopped it.
 func (c *coder) exclude(why Reason, fault error) error {
 	if fault == nil {
-		c.kept.excluded[why]++
+		c.room.excluded[why]++
 	}
 	return fault
 }
 
 // NotData counts a row that is none.
-func (c *coder) NotData() { c.kept.excluded[NotData]++ }
+func (c *coder) NotData() { c.room.excluded[NotData]++ }
 
-// EndBatch moves the rows that were kept to their place among the blocks.
-func (c *coder) EndBatch(place int) {
-	b := c.kept.drain()
-	c.blocksMu.Lock()
-	defer c.blocksMu.Unlock()
-	for len(c.blocks) <= place {
-		c.blocks = append(c.blocks, nil)
+// endBlock adds the rows so far to the batch, and leaves room for another.
+func (c *coder) endBlock() {
+	if c.size > 0 {
+		b, units := c.room.cut(c.n), c.units[:min(c.n, len(c.units))]
+		if c.id == absent {
+			b.serial = newSerial(units)
+		}
+		if b.serial == nil {
+			b.unit = slices.Clone(units)
+		}
+		c.batch, c.n, c.units = append(c.batch, b), 0, c.units[:0]
 	}
-	c.blocks[place] = &b
+	if len(c.room.risk) == 0 {
+		c.size = min(max(4*c.size, 1<<8), maxBlockRows)
+		c.room = c.newBlock(c.size)
+	}
+}
+
+// EndBatch moves the rows that were kept to their place among the batches.
+func (c *coder) EndBatch(place int) {
+	c.endBlock()
+	c.batchesMu.Lock()
+	defer c.batchesMu.Unlock()
+	for len(c.batches) <= place {
+		c.batches = append(c.batches, nil)
+	}
+	c.batches[place], c.batch = c.batch, nil
 }
 
 // Add keeps a row, or counts why it does not. A row that lacks only
 // its outcome is kept until its period and levels are known.
 func (c *coder) Add(row []cell.Cell, line int) (err error) {
-	c.row = row
-	var r codedRow
+	b, n := &c.room, c.n
 	if c.time != absent {
-		day := &c.row[c.time]
-		if err := dates.DropClock(day, c.secondZero); err != nil {
-			return c.badCell(line, c.time, err)
+		day := &row[c.time]
+		if !dates.IsBareDay(day) {
+			dropped := *day // the column may have another use too
+			if err := dates.DropClock(&dropped, c.secondZero); err != nil {
+				return c.badCell(&dropped, line, c.time, err)
+			}
+			day = &dropped
 		}
-		if r.time, err = c.dateOf.code(day, line); err != nil || r.time == blankCode {
+		if b.time[n], err = c.dateOf.code(day, line); err != nil || b.time[n] == blankCode {
 			return c.exclude(NoTime, err)
 		}
 	}
-	if r.risk, err = c.risk(line, tabular.RiskAt); err != nil || math.IsNaN(r.risk) {
+	if b.risk[n], err = c.riskIn(&row[c.risk], line, c.risk); err != nil || math.IsNaN(b.risk[n]) {
 		return c.exclude(NoRisk, err)
 	}
 	if c.versus != absent {
-		if r.versus, err = c.risk(line, c.versus); err != nil || math.IsNaN(r.versus) {
+		if b.versus[n], err = c.riskIn(&row[c.versus], line, c.versus); err != nil || math.IsNaN(b.versus[n]) {
 			return c.exclude(NoVersus, err)
 		}
 	}
 	if c.weight != absent {
-		if r.weight, err = c.rowWeight(line); err != nil || math.IsNaN(r.weight) {
+		if b.weight[n], err = c.weightIn(&row[c.weight], line); err != nil || math.IsNaN(b.weight[n]) {
 			return c.exclude(NoWeight, err)
 		}
-		if r.weight == 0 {
+		if b.weight[n] == 0 {
 			return c.exclude(ZeroWeight, nil)
 		}
 	}
 	if c.id != absent {
-		if r.id, err = c.identity(line, c.id); err != nil || r.id == nobody {
+		if b.id[n], err = c.identity(&row[c.id], line, c.id); err != nil || b.id[n] == nobody {
 			return c.exclude(NoID, err)
 		}
 	}
 	if c.cluster != absent {
-		if r.unit, err = c.identity(line, c.cluster); err != nil || r.unit == nobody && c.stratum != absent && !c.clusterFound {
+		unit, err := c.identity(&row[c.cluster], line, c.cluster)
+		if err != nil || unit == nobody && c.stratum != absent && !c.clusterFound {
 			return c.exclude(NoStratum, err)
 		}
-		if r.unit == nobody { // a cluster of its own
-			r.unit = uint64(line) * golden
+		if unit == nobody { // a cluster of its own
+			unit = uint64(line) * golden
 		}
+		c.units = append(c.units[:n], unit)
 	}
 	if c.stratum != absent {
-		if r.stratum, err = c.stratumOf.code(&c.row[c.stratum], line); err != nil || r.stratum == blankCode {
+		if b.stratum[n], err = c.stratumOf.code(&row[c.stratum], line); err != nil || b.stratum[n] == blankCode {
 			return c.exclude(NoStratum, err)
 		}
 	}
-	if r.outcome, err = c.outcomeOf.code(&c.row[tabular.OutcomeAt], line); err != nil {
-		return err
-	}
-	if err := c.codeFactors(line); err != nil {
-		return err
-	}
-	c.kept.append(&c.layout, &r, c.codes)
-	return nil
-}
-
-func (c *coder) codeFactors(line int) (err error) {
-	for i := range c.factors {
-		f := &c.factors[i]
-		if f.cuts == nil {
-			if c.codes[i], err = c.levelOf[i].code(&c.row[f.at], line); err != nil {
-				return err
-			}
-			continue
+	outcome := c.outcomeOf.known(&row[c.outcome])
+	if outcome == blankCode {
+		if outcome, err = c.outcomeOf.code(&row[c.outcome], line); err != nil {
+			return err
 		}
-		v, err := c.row[f.at].Number()
+	}
+	b.outcome[n] = uint8(outcome)
+	for i, levelOf := range c.levelOf {
+		f, level := &c.factors[i], &b.level[i][n]
+		if f.cuts != nil {
+			*level, err = c.bandIn(&row[f.at], line, f)
+		} else if *level = levelOf.known(&row[f.at]); *level == blankCode {
+			*level, err = levelOf.code(&row[f.at], line)
+		}
 		if err != nil {
-			return c.badCell(line, f.at, err)
+			return err
 		}
-		c.codes[i] = bandCode(f.cuts, v)
+	}
+	if c.n++; c.n == len(b.risk) {
+		c.endBlock()
 	}
 	return nil
 }
 
-func (c *coder) badCell(line, at int, cause error) error {
-	return cell.ErrorAt(line, "%s in column %q %w", cell.Quoted(c.row[at].String()), c.wanted[at].Name, cause)
+func (c *coder) bandIn(from *cell.Cell, line int, f *factor) (uint16, error) {
+	v, err := from.Number()
+	if err != nil {
+		return 0, c.badCell(from, line, f.at, err)
+	}
+	return bandCode(f.cuts, v), nil
+}
+
+func (c *coder) badCell(bad *cell.Cell, line, at int, cause error) error {
+	return cell.ErrorAt(line, "%s in column %q %w", cell.Quoted(bad.String()), c.header.NameAt(at), cause)
 }
 
 var (
@@ -144,8 +172,8 @@ var (
 // riskSlack is how far outside 0 to 1 single-precision arithmetic may leave a risk.
 const riskSlack = 1e-6
 
-func (c *coder) risk(line, at int) (float64, error) {
-	risk, err := c.row[at].Proportion(c.percent)
+func (c *coder) riskIn(from *cell.Cell, line, at int) (float64, error) {
+	risk, err := from.Proportion(c.percent)
 	switch {
 	case err != nil:
 	case risk > 0 && risk <= 1, math.IsNaN(risk):
@@ -156,15 +184,15 @@ func (c *coder) risk(line, at int) (float64, error) {
 		return 1, nil
 	default:
 		err = errNotRisk
-		if scaled, _ := c.row[at].Proportion(true); scaled > 0 && scaled <= 1 {
+		if scaled, _ := from.Proportion(true); scaled > 0 && scaled <= 1 {
 			err = errNeedsScale
 		}
 	}
-	return 0, c.badCell(line, at, err)
+	return 0, c.badCell(from, line, at, err)
 }
 
-func (c *coder) rowWeight(line int) (float64, error) {
-	weight, err := c.row[c.weight].Number()
+func (c *coder) weightIn(from *cell.Cell, line int) (float64, error) {
+	weight, err := from.Number()
 	switch {
 	case weight < 0:
 		err = errNegative
@@ -173,5 +201,5 @@ func (c *coder) rowWeight(line int) (float64, error) {
 	case err == nil:
 		return weight, nil
 	}
-	return 0, c.badCell(line, c.weight, err)
+	return 0, c.badCell(from, line, c.weight, err)
 }

@@ -57,37 +57,32 @@ func (d *dictionary) code(text string, line int) (uint16, error) {
 type lookup struct {
 	shared *dictionary
 	single [256]uint16 // by the byte of a one-byte text; 0 until it is known, or if it is blank
-	recent [1 << recentBits]recentCode
+	short  []shortCode // a hash table, whose length is a power of two
+	filled int
 	texts  map[string]uint16
 }
 
-const (
-	recentBits = 14
-	golden     = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, whose multiples spread evenly
-)
+const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, whose multiples spread evenly
 
-type recentCode struct {
-	head, tail uint64 // the cell's first and last bytes, which may overlap
+type shortCode struct {
+	head, tail uint64 // the cell's bytes, or its value
 	shape      uint16 // its kind and length; 0 while the place is empty
 	code       uint16
 }
 
 func newLookup(shared *dictionary) *lookup {
-	return &lookup{shared: shared, texts: map[string]uint16{}}
+	return &lookup{shared: shared, short: make([]shortCode, 64), texts: map[string]uint16{}}
 }
 
-func (l *lookup) code(c *cell.Cell, line int) (_ uint16, err error) {
-	if len(c.Text) != 1 || c.Kind != cell.Text {
-		return l.recentCode(c, line)
+// known gives the code of a one-byte text that has been seen, at less cost than a call, or else 0.
+func (l *lookup) known(c *cell.Cell) uint16 {
+	if len(c.Text) != 1 {
+		return blankCode
 	}
-	code := &l.single[c.Text[0]]
-	if *code == blankCode {
-		*code, err = l.textCode(c.Text, line)
-	}
-	return *code, err
+	return l.single[c.Text[0]]
 }
 
-func (l *lookup) recentCode(c *cell.Cell, line int) (uint16, error) {
+func (l *lookup) code(c *cell.Cell, line int) (uint16, error) {
 	var head, tail uint64
 	text, n := c.Text, len(c.Text)
 	switch {
@@ -95,26 +90,34 @@ func (l *lookup) recentCode(c *cell.Cell, line int) (uint16, error) {
 		head, n = math.Float64bits(c.Value), 16+int(c.Kind)
 	case n > 16:
 		return l.textCode(text, line)
-	case n >= 8:
+	case n > 8:
 		head, tail = binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[n-8:])
-	case n >= 4:
-		head, tail = uint64(binary.LittleEndian.Uint32(text)), uint64(binary.LittleEndian.Uint32(text[n-4:]))
-	case n > 0:
-		head = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
+	default:
+		head = cell.FirstBytes(text)
 	}
-	mixed := head*golden + tail
-	place, shape := &l.recent[(mixed^mixed>>32)*golden>>(64-recentBits)], uint16(n+1)
-	if place.head == head && place.tail == tail && place.shape == shape {
-		return place.code, nil
+	mixed, shape := head*golden+tail, uint16(n+1)
+	for at := (mixed ^ mixed>>32) * golden >> 40; ; at++ {
+		place := &l.short[at&uint64(len(l.short)-1)]
+		if place.head == head && place.tail == tail && place.shape == shape {
+			return place.code, nil
+		} else if place.shape == 0 {
+			return l.remember(place, shortCode{head: head, tail: tail, shape: shape}, c, line)
+		}
 	}
-	if c.Kind != cell.Text {
-		text = []byte(c.String())
+}
+
+// remember fills an empty place. A table that grows crowded begins again, larger.
+func (l *lookup) remember(place *shortCode, key shortCode, c *cell.Cell, line int) (_ uint16, err error) {
+	if key.code, err = l.textCode([]byte(c.String()), line); err != nil {
+		return 0, err
 	}
-	code, err := l.textCode(text, line)
-	if err == nil {
-		*place = recentCode{head, tail, shape, code}
+	if *place = key; len(c.Text) == 1 {
+		l.single[c.Text[0]] = key.code
 	}
-	return code, err
+	if l.filled++; l.filled > len(l.short)/4 {
+		l.short, l.filled = make([]shortCode, min(2*len(l.short), 1<<18)), 0
+	}
+	return key.code, nil
 }
 
 func (l *lookup) textCode(text []byte, line int) (uint16, error) {

@@ -10,14 +10,13 @@ import (
 	"github.com/driftpress/driftpress/analysis/audit/predictions/tabular"
 )
 
-// A layout says what each wanted column is for. Every format hands over a row as
-// the cells of the wanted columns, in that order.
+// A layout says what each wanted column is for.
 type layout struct {
-	wanted                                     []tabular.Column
-	time, weight, id, versus, cluster, stratum int  // positions in wanted, or absent
-	clusterFound                               bool // no option names the cluster's column
-	factors                                    []factor
-	groups                                     []grouping
+	header                                                    *tabular.Header
+	risk, outcome, time, weight, id, versus, cluster, stratum int  // positions in a row, or absent
+	clusterFound                                              bool // no option names the cluster's column
+	factors                                                   []factor
+	groups                                                    []grouping
 }
 
 const absent = tabular.Absent
@@ -37,8 +36,8 @@ type grouping struct {
 
 // layOut finds the columns that the options call for.
 func (p *plan) layOut(h *tabular.Header) (l layout) {
-	h.Want("--risk", p.Risk)
-	h.Want("--outcome", p.Outcome)
+	h.Risk, h.Outcome = h.Want("--risk", p.Risk), h.Want("--outcome", p.Outcome)
+	l.header, l.risk, l.outcome = h, h.Risk, h.Outcome
 	l.time, l.weight, l.id = h.Want("--time", p.Time), h.Want("--weight", p.Weight), h.Want("--id", p.ID)
 	l.versus, l.stratum, l.cluster = h.Want("--versus", p.Versus), h.Want("--strata", p.Strata), absent
 	for _, name := range p.Group {
@@ -67,7 +66,6 @@ func (p *plan) layOut(h *tabular.Header) (l layout) {
 			h.Quantities = append(h.Quantities, f.at)
 		}
 	}
-	l.wanted = h.Wanted
 	return l
 }
 

@@ -222,7 +222,7 @@ func tooManyLevels(column string) error {
 // patients are not identified.
 func (s *scan) countPeople(n *naming, all []spelling) []int {
 	counts := make([]int, len(all))
-	if s.id == absent && (s.cluster == absent || !people.InName(s.wanted[s.cluster].Name)) {
+	if s.id == absent && (s.cluster == absent || !people.InName(s.header.NameAt(s.cluster))) {
 		for i, l := range all {
 			counts[i] = l.rows
 		}

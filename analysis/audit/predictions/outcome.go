@@ -24,8 +24,8 @@ func outcomeClass(text string) string {
 	return text
 }
 
-// settleOutcomes says, for each code of the outcome column, whether it is an event.
-func (s *scan) settleOutcomes() ([]bool, error) {
+// settleOutcomes gives 1 for each code of the outcome column that is an event.
+func (s *scan) settleOutcomes() (*[256]int, error) {
 	// The first spelling of each class, in the file's order.
 	var classes []cell.Entry
 	find := func(class string) int {
@@ -57,11 +57,13 @@ func (s *scan) settleOutcomes() ([]bool, error) {
 	case s.Positive != "" && find(positive) < 0 && len(classes) > 0:
 		return nil, fmt.Errorf("--positive %q is not in column %q, which holds %s", s.Positive, s.Outcome, listTexts(classes))
 	}
-	isEvent := make([]bool, len(s.outcomes.entries))
+	var events [256]int
 	for code, e := range s.outcomes.entries {
-		isEvent[code] = outcomeClass(e.Text) == positive
+		if outcomeClass(e.Text) == positive {
+			events[code] = 1
+		}
 	}
-	return isEvent, nil
+	return &events, nil
 }
 
 func inFileOrder(entries []cell.Entry) []cell.Entry {

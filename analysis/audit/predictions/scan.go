@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,8 +29,9 @@ type scan struct {
 	outcomes, times, strata *dictionary
 	levels                  []*dictionary // for each factor
 
-	blocks   []*block // one for each batch, in the file's order
-	blocksMu sync.Mutex
+	batches   [][]*block // in the file's order, while it is read
+	batchesMu sync.Mutex
+	blocks    []*block // of all batches, once it is
 }
 
 var errManyOutcomes = errors.New("the outcome column has too many distinct values; it needs two")
@@ -53,11 +55,12 @@ func (s *scan) read() (*Table, error) {
 		return nil, scanErr
 	}
 	// Too many outcomes stop the scan, and this names the first that is wrong.
-	isEvent, err := s.settleOutcomes()
+	events, err := s.settleOutcomes()
 	if err = cmp.Or(err, scanErr); err != nil {
 		return nil, err
 	}
-	table, err := s.assemble(isEvent)
+	s.blocks, s.batches = slices.Concat(s.batches...), nil
+	table, err := s.assemble(events)
 	if err != nil {
 		return nil, err
 	}

@@ -30,100 +30,100 @@ func rangeOf(risk float64) int {
 }
 
 // sortedPeriods moves the rows out of the blocks.
-func (s *scan) sortedPeriods(cal calendar, isEvent []bool, levelOf [][]uint8) []Period {
+func (s *scan) sortedPeriods(cal calendar, events *[256]int, levelOf [][]uint8) []Period {
 	// Each worker deals a run of consecutive blocks into places reserved for
 	// it, so rows keep the file's order at any number of workers.
 	workers := parallel.Workers()
 	run := func(w int) []*block { return s.blocks[w*len(s.blocks)/workers : (w+1)*len(s.blocks)/workers] }
 	next := make([][]int32, workers)
 	parallel.For(workers, func(w int) {
-		counts := make([]int32, len(cal.labels)*ranges)
+		next[w] = make([]int32, len(cal.labels)*ranges)
 		for _, b := range run(w) {
-			for row, risk := range b.risk {
-				counts[cal.period[b.timeCode(row)]*ranges+rangeOf(risk)]++
-			}
+			b.countRanges(next[w], cal.period)
 		}
-		next[w] = counts
 	})
-	periods := make([]Period, len(cal.labels))
-	for i := range periods {
-		var n int32
-		for r := i * ranges; r < (i+1)*ranges; r++ {
-			for w := range next {
-				next[w][r], n = n, n+next[w][r]
-			}
+	starts := make([]int32, len(cal.labels)*ranges+1)
+	for r := range next[0] {
+		n := starts[r]
+		for w := range next {
+			next[w][r], n = n, n+next[w][r]
 		}
-		periods[i] = s.newPeriod(cal.labels[i], int(n))
+		starts[r+1] = n
 	}
-	// The periods' pages are touched only as they fill, so releasing the blocks in
+	all := Period{
+		Risk: make([]float64, s.rows), Event: make([]bool, s.rows), Weight: columnIf[float64](s.weight != absent, s.rows),
+		Versus: columnIf[float64](s.versus != absent, s.rows), Cluster: columnIf[int32](s.clusters > 0, s.rows), Stratum: columnIf[int32](s.stratum != absent, s.rows),
+	}
+	for range s.groups {
+		all.Level = append(all.Level, make([]uint8, s.rows))
+	}
+	// The table's pages are touched only as they fill, so releasing the blocks in
 	// waves keeps the two copies of the rows from adding up.
 	const waves = 3
 	for wave := range waves {
 		parallel.For(workers, func(w int) {
-			blocks := run(w)
+			blocks, places := run(w), make([]int32, min(s.rows, maxBlockRows))
 			for _, b := range blocks[wave*len(blocks)/waves : (wave+1)*len(blocks)/waves] {
-				b.deal(periods, next[w], cal.period, isEvent, levelOf)
+				b.dealRisks(all.Risk, places, next[w], cal.period, events)
+				b.dealOthers(&all, places, levelOf)
 				*b = block{}
 			}
 		})
 		s.release()
 	}
-	ends := next[workers-1]
 	parallel.For(workers, func(w int) {
 		var sorter sorter
-		for r := w; r < len(ends); r += workers {
-			var start int32
-			if r%ranges > 0 {
-				start = ends[r-1]
-			}
-			sorter.sortRows(&periods[r/ranges], int(start), int(ends[r]))
+		for r := w; r < len(starts)-1; r += workers {
+			sorter.sortRows(&all, int(starts[r]), int(starts[r+1]))
 		}
 	})
+	periods := make([]Period, len(cal.labels))
+	for i, label := range cal.labels {
+		n := int(starts[(i+1)*ranges] - starts[i*ranges])
+		periods[i] = Period{
+			Label: label, Risk: cut(&all.Risk, n), Event: cut(&all.Event, n), Weight: cut(&all.Weight, n),
+			Versus: cut(&all.Versus, n), Cluster: cut(&all.Cluster, n), Stratum: cut(&all.Stratum, n), Level: cutEach(all.Level, n),
+		}
+	}
 	return periods
 }
 
-func (s *scan) newPeriod(label string, n int) Period {
-	p := Period{Label: label, Risk: make([]float64, n), Event: make([]bool, n)}
-	if s.weight != absent {
-		p.Weight = make([]float64, n)
+func (b *block) countRanges(counts []int32, periodOf []int) {
+	times := b.time[:len(b.risk)]
+	for row, risk := range b.risk {
+		counts[periodOf[times[row]]*ranges+rangeOf(risk)]++
 	}
-	if s.versus != absent {
-		p.Versus = make([]float64, n)
-	}
-	if s.clusters > 0 {
-		p.Cluster = make([]int32, n)
-	}
-	if s.stratum != absent {
-		p.Stratum = make([]int32, n)
-	}
-	for range s.groups {
-		p.Level = append(p.Level, make([]uint8, n))
-	}
-	return p
 }
 
-func (b *block) deal(periods []Period, next []int32, periodOf []int, isEvent []bool, levelOf [][]uint8) {
+// dealRisks gives each row the next place in its range. Until the range is
+// sorted, the sign of a risk says whether it ended in an event.
+func (b *block) dealRisks(to []float64, places, next []int32, periodOf []int, events *[256]int) {
+	times, outcomes, places := b.time[:len(b.risk)], b.outcome[:len(b.risk)], places[:len(b.risk)]
 	for row, risk := range b.risk {
-		i := periodOf[b.timeCode(row)]
-		p, place := &periods[i], &next[i*ranges+rangeOf(risk)]
+		place := &next[periodOf[times[row]]*ranges+rangeOf(risk)]
 		at := *place
-		*place++
-		p.Risk[at], p.Event[at] = risk, isEvent[b.outcome[row]]
-		if p.Weight != nil {
-			p.Weight[at] = b.weight[row]
+		*place, places[row] = at+1, at
+		to[at] = math.Float64frombits(math.Float64bits(risk) | uint64(events[outcomes[row]])<<63)
+	}
+}
+
+// dealOthers moves one column at a time, which the processor's cache finds easier than a row at a time.
+func (b *block) dealOthers(to *Period, places []int32, levelOf [][]uint8) {
+	scatter(to.Weight, places, b.weight)
+	scatter(to.Versus, places, b.versus)
+	scatter(to.Cluster, places, b.cluster)
+	scatter(to.Stratum, places, b.stratum)
+	for g, codes := range b.level {
+		levels, levelOf := to.Level[g], levelOf[g]
+		for row, code := range codes {
+			levels[places[row]] = levelOf[code]
 		}
-		if p.Versus != nil {
-			p.Versus[at] = b.versus[row]
-		}
-		if p.Cluster != nil {
-			p.Cluster[at] = b.cluster[row]
-		}
-		if p.Stratum != nil {
-			p.Stratum[at] = int32(b.stratum[row])
-		}
-		for g, codes := range b.level {
-			p.Level[g][at] = levelOf[g][codes[row]]
-		}
+	}
+}
+
+func scatter[To, From float64 | int32 | uint16](to []To, places []int32, from []From) {
+	for row, v := range from {
+		to[places[row]] = To(v)
 	}
 }
 
@@ -143,22 +143,16 @@ type sortKey struct {
 
 func (s *sorter) sortRows(p *Period, start, end int) {
 	n := end - start
-	if n < 2 {
-		return
-	}
 	if len(s.keys) < n {
 		s.keys, s.spare = make([]sortKey, n+n/4), make([]sortKey, n+n/4)
 	}
 	keys, risk, event := s.keys[:n], p.Risk[start:end], p.Event[start:end]
 	// Risks are not negative, so their bits order as they do and leave room for the outcome.
-	for row := range keys {
-		var last uint64
-		if event[row] {
-			last = 1
-		}
-		keys[row] = sortKey{math.Float64bits(risk[row])<<1 | last, int32(row)}
+	for row, signed := range risk {
+		keys[row] = sortKey{bits.RotateLeft64(math.Float64bits(signed), 1), int32(row)}
 	}
-	radixSort(keys, s.spare[:n])
+	split(keys, s.spare[:n])
+	insertionSort(keys)
 	for row, key := range keys {
 		risk[row], event[row] = math.Float64frombits(key.bits>>1), key.bits&1 == 1
 	}
@@ -183,23 +177,20 @@ func reorder[T any](column []T, start int, keys []sortKey, buffer *[]T) {
 	}
 }
 
-// radixSort is a stable sort that splits the keys on the highest bits in which
-// they differ, and then sorts each part in the same way.
-func radixSort(keys, spare []sortKey) {
-	if len(keys) <= 24 {
-		insertionSort(keys)
-		return
-	}
+// split is a stable radix sort on the highest bits in which the keys differ. It
+// splits each large part again, and leaves the small ones unsorted.
+func split(keys, spare []sortKey) {
+	const few, maxWidth = 24, 11
 	var differing uint64
 	for _, key := range keys {
 		differing |= key.bits ^ keys[0].bits
 	}
-	if differing == 0 {
+	if differing == 0 || len(keys) <= few {
 		return
 	}
-	width := min(bits.Len(uint(len(keys))), bits.Len64(differing), 9)
-	shift, mask := bits.Len64(differing)-width, uint64(1)<<width-1
-	var counts [1 << 9]int32
+	width := min(bits.Len(uint(len(keys))), bits.Len64(differing), maxWidth)
+	shift, mask := (bits.Len64(differing)-width)&63, uint64(1)<<width-1
+	var counts [1 << maxWidth]int32
 	next := counts[:mask+1]
 	for _, key := range keys {
 		next[key.bits>>shift&mask]++
@@ -216,8 +207,8 @@ func radixSort(keys, spare []sortKey) {
 	copy(keys, spare)
 	var start int32
 	for _, end := range next {
-		if end-start > 1 {
-			radixSort(keys[start:end], spare[start:end])
+		if end-start > few {
+			split(keys[start:end], spare[start:end])
 		}
 		start = end
 	}

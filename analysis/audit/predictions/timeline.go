@@ -28,117 +28,107 @@ func (s *scan) applyWindow(cal calendar) error {
 	return nil
 }
 
+// A tally sums up the rows that fall in one slot and one level.
+type tally struct {
+	rows, events, missing int32
+	expected              float64
+}
+
+func (t tally) count() Count { return Count{int(t.rows), int(t.events), t.expected} }
+
+// tally gives a row of levels for each slot. Codes of the time column may share a slot.
+func (s *scan) tally(slotOf []int, levels int, levelOf []uint8, column func(*block) []uint16, events *[256]int) []tally {
+	tallies := make([]tally, (slices.Max(slotOf)+1)*levels)
+	for _, b := range s.blocks {
+		b.tally(tallies, slotOf, levels, levelOf, column(b), events)
+	}
+	return tallies
+}
+
+func (b *block) tally(tallies []tally, slotOf []int, levels int, levelOf []uint8, codes []uint16, events *[256]int) {
+	times, outcomes, codes := b.time[:len(b.risk)], b.outcome[:len(b.risk)], codes[:len(b.risk)]
+	for row, risk := range b.risk {
+		if t := &tallies[slotOf[times[row]]*levels+int(levelOf[codes[row]])]; outcomes[row] == blankCode {
+			t.missing++
+		} else {
+			t.rows, t.events, t.expected = t.rows+1, t.events+int32(events[outcomes[row]]), t.expected+risk
+		}
+	}
+}
+
 // tallyOutcomes fills the table's timeline and days, and then leaves out the rows
 // that have no outcome. It returns the calendar of the periods that remain.
-func (s *scan) tallyOutcomes(t *Table, cal calendar, isEvent []bool, levelOf [][]uint8) calendar {
-	spans, byCode := make([]Span, len(cal.labels)), make([]Day, len(cal.period))
-	for i := range spans {
-		spans[i] = Span{Label: cal.labels[i], Period: absent}
-		for _, g := range t.Groups {
-			spans[i].ByLevel = append(spans[i].ByLevel, make([]int, len(g.Levels)))
+func (s *scan) tallyOutcomes(t *Table, cal calendar, events *[256]int, levelOf [][]uint8) calendar {
+	// By level, each of the latest days has a slot, and earlier ones share that of their period.
+	const latest = 1500 // days
+	periods, last := len(cal.labels), cal.lastDay()
+	ownSlot, slotOf, periodOf := make([]int, len(cal.period)), slices.Clone(cal.period), make([]int, periods)
+	for i := range periodOf {
+		periodOf[i] = i
+	}
+	for code, period := range cal.period {
+		if ownSlot[code] = code; cal.daily && period != absent && cal.day[code] > last-latest {
+			slotOf[code], periodOf = len(periodOf), append(periodOf, period)
 		}
 	}
-	rowOf, byGroup := latestDays(cal), make([][]Count, len(t.Groups))
-	var events [256]int
-	for code, event := range isEvent {
-		if event {
-			events[code] = 1
+	var everyone []tally
+	byGroup := make([][]tally, len(t.Groups))
+	parallel.For(len(t.Groups)+1, func(g int) {
+		if g == len(t.Groups) {
+			everyone = s.tally(ownSlot, 1, make([]uint8, len(ownSlot)), func(b *block) []uint16 { return b.time }, events)
+		} else {
+			byGroup[g] = s.tally(slotOf, len(t.Groups[g].Levels), levelOf[g], func(b *block) []uint16 { return b.level[g] }, events)
+		}
+	})
+
+	spans, observed := make([]Span, periods), make([]bool, periods)
+	for code, period := range cal.period {
+		if period != absent {
+			spans[period].Missing += int(everyone[code].missing)
+			observed[period] = observed[period] || everyone[code].rows > 0
 		}
 	}
-	jobs := []func(){func() { s.tallyEveryone(byCode, spans, cal.period, &events) }}
 	for g, group := range t.Groups {
-		jobs = append(jobs, func() { byGroup[g] = s.tallyGroup(g, len(group.Levels), levelOf[g], rowOf, spans, cal.period, &events) })
+		levels := len(group.Levels)
+		for i := range spans {
+			spans[i].ByLevel = append(spans[i].ByLevel, make([]int, levels))
+		}
+		for i, sum := range byGroup[g] {
+			spans[periodOf[i/levels]].ByLevel[g][i%levels] += int(sum.missing)
+		}
 	}
-	parallel.Do(jobs...)
-	if slices.ContainsFunc(byCode, func(d Day) bool { return d.Missing > 0 }) {
+	if slices.ContainsFunc(spans, func(span Span) bool { return span.Missing > 0 }) {
 		s.leaveOut(NoOutcome, func(b *block, row int) bool { return b.outcome[row] == blankCode })
 	}
-
-	observed := make([]bool, len(spans))
-	for code, day := range byCode {
-		if day.Rows > 0 {
-			observed[cal.period[code]] = true
-		}
-	}
-	cal.labels = nil
-	inTimeline := make([]int, len(spans))
+	var labels []string
+	inTimeline := make([]int, periods)
 	for i := range spans {
-		inTimeline[i] = len(t.Timeline)
+		spans[i].Label, spans[i].Period, inTimeline[i] = cal.labels[i], absent, len(t.Timeline)
 		if observed[i] {
-			spans[i].Period, cal.labels = len(cal.labels), append(cal.labels, spans[i].Label)
+			spans[i].Period, labels = len(labels), append(labels, cal.labels[i])
 		}
 		if observed[i] || spans[i].Missing > 0 {
 			t.Timeline = append(t.Timeline, spans[i])
 		}
 	}
+	var days []Day
 	for code, period := range cal.period {
-		if period != absent {
-			cal.period[code] = spans[period].Period
-			byCode[code].Day, byCode[code].Period = cal.day[code], inTimeline[period]
+		if period == absent {
+			continue
 		}
-		for g, group := range t.Groups {
-			if row, levels := rowOf[code], len(group.Levels); row > 0 {
-				byCode[code].ByLevel = append(byCode[code].ByLevel, byGroup[g][row*levels:][:levels]...)
+		cal.period[code] = spans[period].Period
+		if sum := everyone[code]; cal.daily && sum.rows+sum.missing > 0 {
+			day := Day{Day: cal.day[code], Period: inTimeline[period], Rows: int(sum.rows), Events: int(sum.events), Expected: sum.expected, Missing: int(sum.missing)}
+			for g, group := range t.Groups {
+				for level := 0; level < len(group.Levels) && slotOf[code] >= periods; level++ {
+					day.ByLevel = append(day.ByLevel, byGroup[g][slotOf[code]*len(group.Levels)+level].count())
+				}
 			}
+			days = append(days, day)
 		}
 	}
-	if cal.daily {
-		t.Days = mergeDays(byCode)
-	}
+	t.Days, cal.labels = mergeDays(days), labels
 	return cal
-}
-
-// tallyEveryone sums up the rows of each code of the time column, and those of each period that have no outcome.
-func (s *scan) tallyEveryone(byCode []Day, spans []Span, periodOf []int, events *[256]int) {
-	for _, b := range s.blocks {
-		for row, risk := range b.risk {
-			code := b.timeCode(row)
-			if day, outcome := &byCode[code], b.outcome[row]; outcome != blankCode {
-				day.Rows, day.Events, day.Expected = day.Rows+1, day.Events+events[outcome], day.Expected+risk
-			} else {
-				day.Missing++
-				spans[periodOf[code]].Missing++
-			}
-		}
-	}
-}
-
-// tallyGroup does the same for each level of one group. Its counts have a row of
-// levels for each of the latest days, and row 0 for all earlier ones.
-func (s *scan) tallyGroup(g, levels int, levelOf []uint8, rowOf []int, spans []Span, periodOf []int, events *[256]int) []Count {
-	counts := make([]Count, (slices.Max(rowOf)+1)*levels)
-	for _, b := range s.blocks {
-		codes := b.level[g]
-		for row, risk := range b.risk {
-			code, level := b.timeCode(row), int(levelOf[codes[row]])
-			if outcome := b.outcome[row]; outcome == blankCode {
-				spans[periodOf[code]].ByLevel[g][level]++
-			} else {
-				counts[rowOf[code]*levels+level].add(1, events[outcome], risk)
-			}
-		}
-	}
-	return counts
-}
-
-// latestDays numbers, from 1, the codes of the days that are counted by level.
-func latestDays(cal calendar) (rowOf []int) {
-	const latest = 1500 // days
-	rowOf = make([]int, len(cal.period))
-	rows, last := 0, cal.lastDay()
-	for code, period := range cal.period {
-		if cal.daily && period != absent && cal.day[code] > last-latest {
-			rows++
-			rowOf[code] = rows
-		}
-	}
-	return rowOf
-}
-
-func (c *Count) add(rows, events int, expected float64) {
-	c.Rows += rows
-	c.Events += events
-	c.Expected += expected
 }
 
 // mergeDays sums the ways in which each date was written, in an order that does
@@ -146,9 +136,6 @@ func (c *Count) add(rows, events int, expected float64) {
 func mergeDays(byCode []Day) (days []Day) {
 	slices.SortFunc(byCode, func(a, b Day) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Expected, b.Expected)) })
 	for _, d := range byCode {
-		if d.Rows+d.Missing == 0 {
-			continue
-		}
 		if len(days) == 0 || days[len(days)-1].Day != d.Day {
 			days = append(days, d)
 			continue
@@ -157,7 +144,8 @@ func mergeDays(byCode []Day) (days []Day) {
 		sum.Rows, sum.Events, sum.Missing = sum.Rows+d.Rows, sum.Events+d.Events, sum.Missing+d.Missing
 		sum.Expected += d.Expected
 		for i, c := range d.ByLevel {
-			sum.ByLevel[i].add(c.Rows, c.Events, c.Expected)
+			was := sum.ByLevel[i]
+			sum.ByLevel[i] = Count{was.Rows + c.Rows, was.Events + c.Events, was.Expected + c.Expected}
 		}
 	}
 	return days

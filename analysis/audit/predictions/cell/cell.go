@@ -4,6 +4,7 @@ package cell
 
 import (
 	"bytes"
+	"encoding/binary"
 	"regexp"
 	"strconv"
 	"strings"
@@ -100,6 +101,16 @@ func Trim(text []byte) []byte {
 		return text
 	}
 	return bytes.TrimSpace(text)
+}
+
+// FirstBytes gives up to eight bytes of a text as one number, the first lowest.
+func FirstBytes(text []byte) uint64 {
+	if cap(text) < 8 {
+		var padded [8]byte
+		copy(padded[:], text)
+		text = padded[:len(text)]
+	}
+	return binary.LittleEndian.Uint64(text[:8]) & (1<<(8*uint(len(text))) - 1)
 }
 
 var (

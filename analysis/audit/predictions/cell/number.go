@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ const Unsettled = '?'
 
 // Number reads a quantity of any size, or NaN if the cell is blank. Whether
 // 1,234 is more than a thousand depends on the decimal mark.
-func (c Cell) Number() (float64, error) {
+func (c *Cell) Number() (float64, error) {
 	if c.Kind != Text {
 		return c.typedNumber()
 	}
@@ -56,7 +57,7 @@ func (c Cell) Number() (float64, error) {
 
 // Proportion reads a risk, or NaN if the cell is blank. A bare number is a
 // percentage only if percent is set.
-func (c Cell) Proportion(percent bool) (float64, error) {
+func (c *Cell) Proportion(percent bool) (float64, error) {
 	if c.Kind != Text {
 		v, err := c.typedNumber()
 		if percent {
@@ -68,9 +69,12 @@ func (c Cell) Proportion(percent bool) (float64, error) {
 	if percent {
 		shift = 2
 	}
-	text := Trim(c.Text)
-	if n := len(text) - 1; n > 0 && text[n] == '%' {
-		text, shift = Trim(text[:n]), 2
+	text := c.Text
+	if n := len(text) - 1; n < 0 || text[0]-'0' > 9 || text[n]-'0' > 9 {
+		text = Trim(text)
+		if n := len(text) - 1; n > 0 && text[n] == '%' {
+			text, shift = Trim(text[:n]), 2
+		}
 	}
 	if v, ok := ParseDecimal(text, shift); ok {
 		return v, nil
@@ -82,7 +86,7 @@ func (c Cell) Proportion(percent bool) (float64, error) {
 	return parseOrBlank(s, shift)
 }
 
-func (c Cell) typedNumber() (float64, error) {
+func (c *Cell) typedNumber() (float64, error) {
 	if c.Kind == Day || math.IsInf(c.Value, 0) {
 		return 0, errNotNumber
 	}
@@ -112,29 +116,56 @@ func parseOrBlank(s string, shift int) (float64, error) {
 // that 0.173 is.
 func ParseDecimal(text []byte, shift int) (float64, bool) {
 	var mantissa uint64
-	mark, plain := -1, true
-	for i, b := range text {
-		switch {
-		case b-'0' <= 9:
-			mantissa = 10*mantissa + uint64(b-'0')
-		case (b == '.' || b == ',') && mark < 0:
-			mark = i
-		case b == '-' || b == '+' || b == 'e' || b == 'E':
-			plain = false
-		default:
-			return 0, false
-		}
+	whole := 0
+	for ; whole < len(text) && whole < 19 && text[whole]-'0' <= 9; whole++ {
+		mantissa = 10*mantissa + uint64(text[whole]-'0')
 	}
-	// Up to 15 digits and a small power of ten are both exact in binary, so
-	// their quotient is correctly rounded.
-	if digits := len(text) - min(mark+1, 1); plain && digits > 0 && digits <= 15 {
-		if mark >= 0 {
-			shift += len(text) - 1 - mark
+	places := shift + max(len(text)-whole-1, 0)
+	if whole == 0 || places >= len(tens) || whole < len(text) && text[whole] != '.' && text[whole] != ',' {
+		return parseWithStrconv(text, shift)
+	}
+	for at := whole + 1; at < len(text); at += 8 {
+		n := min(len(text)-at, 8)
+		digits, ok := eightDigits(FirstBytes(text[at:]), n)
+		if !ok || mantissa >= fives[19-n]<<(19-n) {
+			return parseWithStrconv(text, shift)
 		}
-		return float64(mantissa) / math.Pow10(shift), true
+		mantissa = mantissa*fives[n]<<n + digits
+	}
+	if mantissa < 1<<53 { // both are exact in binary, so their quotient is correctly rounded
+		return float64(int64(mantissa)) / tens[places], true
+	}
+	// 10ⁿ is 5ⁿ2ⁿ. A quotient of 62 bits or more rounds correctly if its last bit says whether anything remained.
+	up, down := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(fives[places])
+	quotient, remainder := bits.Div64(mantissa<<up>>2, mantissa<<up<<62, fives[places]<<down)
+	return math.Ldexp(float64(int64(quotient|min(remainder, 1))), down-up-62-places), true
+}
+
+// eightDigits reads the first n bytes of a word at once, by joining pairs of digits, then fours, then all.
+func eightDigits(word uint64, n int) (value uint64, ok bool) {
+	const ones = 0x0101010101010101
+	word = (word ^ '0'*ones) << ((64 - 8*n) & 63)
+	ok = (word|(word+(0x80-10)*ones))&(0x80*ones) == 0
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32, ok
+}
+
+// The powers of ten that a float holds exactly, and those of five.
+var tens, fives = func() (tens [23]float64, fives [23]uint64) {
+	for n, power := 0, uint64(1); n < len(tens); n, power = n+1, 5*power {
+		tens[n], fives[n] = math.Pow10(n), power
+	}
+	return tens, fives
+}()
+
+// parseWithStrconv reads the numbers that have an exponent or very many digits, or begin with no digit.
+func parseWithStrconv(text []byte, shift int) (float64, bool) {
+	if len(text) == 0 || len(bytes.TrimLeft(text, "0123456789.,+-eE")) > 0 {
+		return 0, false
 	}
 	spelt := append(make([]byte, 0, 32), text...)
-	if mark >= 0 {
+	if mark := bytes.IndexByte(text, ','); mark >= 0 {
 		spelt[mark] = '.'
 	}
 	if shift > 0 {

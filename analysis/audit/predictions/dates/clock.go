@@ -9,6 +9,9 @@ import (
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
 )
 
+// IsBareDay is a quick proof that a cell has no time of day, as 2025-03-07 has none.
+func IsBareDay(c *cell.Cell) bool { return len(c.Text) == 10 && c.Text[4] == '-' || c.Kind == cell.Day }
+
 // DropClock reduces a moment to its day as written, whatever its zone. Days
 // repeat, so a column has few distinct ones. Seconds and milliseconds count from the origin.
 func DropClock(c *cell.Cell, origin time.Time) error {
@@ -16,8 +19,7 @@ func DropClock(c *cell.Cell, origin time.Time) error {
 	case cell.Day:
 		return nil
 	case cell.Text:
-		c.Text = cell.Trim(c.Text)
-		if len(c.Text) == 10 && c.Text[4] == '-' {
+		if c.Text = cell.Trim(c.Text); IsBareDay(c) {
 			return nil
 		}
 		colon := bytes.IndexByte(c.Text, ':')

@@ -13,7 +13,7 @@ const separators = ",;\t|"
 // findHeader looks under any titles for the row, and the separator, that give
 // the wanted column names. It returns the text after that row.
 func (s *scan) findHeader(text []byte, h *Header) (records, error) {
-	top := records{dialect: dialect{newline: '\n'}, rest: text, line: 1}
+	top := records{dialect: dialect{newline: '\n'}, text: text, line: 1}
 	if bytes.Count(text, []byte{'\r'}) > 2*bytes.Count(text, []byte{'\n'}) {
 		top.newline = '\r'
 	}
@@ -29,7 +29,7 @@ func (s *scan) findHeader(text []byte, h *Header) (records, error) {
 	*h = best
 	if err := best.check(); err != nil {
 		// A name may be missing only because its letters were misread.
-		top.rest = text[:len(text)-len(body.rest)]
+		top.text = text[:len(text)-len(body.text)]
 		if misread := top.checkEncoding(); misread != nil {
 			return body, misread
 		}
@@ -39,30 +39,29 @@ func (s *scan) findHeader(text []byte, h *Header) (records, error) {
 }
 
 func (s *scan) bestHeader(top records, tried string) (best Header, body records) {
-	for ; len(top.rest) > 0 && top.line <= headerRows && !best.Complete(); top.line++ {
+	for ; len(top.text) > 0 && top.line <= headerRows && !best.Complete(); top.line++ {
 		for _, top.separator = range []byte(tried) {
 			rows := top
-			rows.backslashes = top.rest[0] == '"' && (top.separator == ' ' || top.separator == '\t')
+			rows.backslashes = top.text[0] == '"' && (top.separator == ' ' || top.separator == '\t')
 			fields, err := rows.next()
 			if err != nil || len(fields) > 1<<16 {
 				continue
 			}
 			if candidate := s.newHeader(texts(fields)); candidate.better(best) {
-				best, body = candidate, rows
+				best, body = candidate, records{dialect: rows.dialect, text: rows.text[min(rows.at, len(rows.text)):], line: rows.line}
 			}
 		}
-		_, top.rest, _ = bytes.Cut(top.rest, []byte{top.newline})
+		_, top.text, _ = bytes.Cut(top.text, []byte{top.newline})
 	}
 	return best, body
 }
 
 // sample yields the records of the first chunk, but for the last, which may be cut.
-func (r records) sample(yield func([][]byte) bool) {
-	r.fields = nil
-	if end := r.wholeRecords(r.rest); end > 0 {
-		r.rest = r.rest[:end]
+func (r records) sample(yield func([]cell.Cell) bool) {
+	if end := r.wholeRecords(r.text); end > 0 {
+		r.text = r.text[:end]
 	}
-	for len(r.rest) > 0 {
+	for r.more() {
 		if fields, err := r.next(); err != nil || len(fields) > 1 && !yield(fields) {
 			return
 		}
@@ -74,18 +73,18 @@ func (r records) sample(yield func([][]byte) bool) {
 // be at the end instead, the rows must make no sense that way, or be numbered as R's are.
 func (r records) haveRowNames(h *Header) bool {
 	names, outcomes := map[string]bool{}, map[string]bool{}
-	numbered, fitsAsItIs, fillsLast := bytes.HasPrefix(r.rest, []byte{'"'}), true, false
+	numbered, fitsAsItIs, fillsLast := bytes.HasPrefix(r.text, []byte{'"'}), true, false
 	for fields := range r.sample {
-		name := string(fields[0])
+		name := fields[0].String()
 		if len(fields) != len(h.Names)+1 || names[name] {
 			return false
 		}
-		names[name], outcomes[string(fields[h.at[OutcomeAt]])] = true, true
+		names[name], outcomes[fields[h.Outcome].String()] = true, true
 		_, err := strconv.Atoi(name)
 		numbered = numbered && err == nil
-		risk, err := cell.Cell{Text: fields[h.at[RiskAt]]}.Proportion(true)
+		risk, err := fields[h.Risk].Proportion(true)
 		fitsAsItIs = fitsAsItIs && err == nil && !(risk > 1) && len(outcomes) <= 3
-		fillsLast = fillsLast || len(fields[len(h.Names)]) > 0
+		fillsLast = fillsLast || len(fields[len(h.Names)].Text) > 0
 	}
 	return fillsLast && (numbered || !fitsAsItIs)
 }
@@ -98,13 +97,13 @@ func (r records) decimalMark(h *Header) byte {
 		if len(fields) < len(h.Names) {
 			continue
 		}
-		if ofRisk := cell.MarkIn(fields[h.at[RiskAt]]); ofRisk != 0 {
+		if ofRisk := cell.MarkIn(fields[h.Risk].Text); ofRisk != 0 {
 			return ofRisk
 		}
-		for _, i := range h.Quantities {
-			field := fields[h.at[i]]
+		for _, at := range h.Quantities {
+			field := fields[at].Text
 			if found := cell.MarkIn(field); mark == 0 && bytes.Count(field, []byte{found}) == 1 {
-				if _, err := (cell.Cell{Text: field, Mark: cell.Unsettled}).Number(); err == nil {
+				if _, err := (&cell.Cell{Text: field, Mark: cell.Unsettled}).Number(); err == nil {
 					mark = found
 				}
 			}
@@ -121,7 +120,7 @@ func (r records) decimalMark(h *Header) byte {
 func (d dialect) swallowsRows(h *Header, record []byte) bool {
 	isRow := func(line []byte) bool {
 		fields := bytes.Split(line, []byte{d.separator})
-		return len(fields) >= len(h.Names) && (isRisk(fields[h.at[RiskAt]]) || cell.IsBlank(string(cell.Trim(fields[h.at[RiskAt]]))))
+		return len(fields) >= len(h.Names) && (isRisk(fields[h.Risk]) || cell.IsBlank(string(cell.Trim(fields[h.Risk]))))
 	}
 	lines := bytes.Split(record, []byte{d.newline})
 	return isRow(lines[0]) && slices.ContainsFunc(lines[1:], isRow)

@@ -12,25 +12,24 @@ import (
 // headerRows is how far down a file the column names may be, under its titles.
 const headerRows = 100
 
-// Positions among the wanted columns.
-const (
-	Absent    = -1
-	RiskAt    = 0
-	OutcomeAt = 1
-)
+// Absent is the position of a column that is not there.
+const Absent = -1
 
-// A Column is one that is wanted, with the flag that asks for it.
-type Column struct{ Flag, Name string }
+// A Column is one that is wanted, with the flag that asks for it and its position.
+type Column struct {
+	Flag, Name string
+	At         int
+}
 
 // A Header is a row of column names, and where the wanted ones are in it.
 type Header struct {
-	Names  []string
-	Wanted []Column
-	// Quantities are the positions among the wanted of numbers whose thousands may be separated.
+	Names         []string
+	Wanted        []Column
+	Risk, Outcome int // positions, by which a row of data is known
+	// Quantities are the positions of numbers whose thousands may be separated.
 	Quantities []int
 
 	forms [][]string // of the names, by likeness
-	at    []int      // for each wanted column, its position or absent
 	found int        // of the columns that options name
 	clash error      // a wanted name fits two columns
 	width int        // of the row, counting unnamed columns at its end
@@ -71,7 +70,7 @@ func (h *Header) Find(name string) (first, second int) {
 	return Absent, Absent
 }
 
-// Want adds the column that a flag names, if any, and gives its position among the wanted.
+// Want adds the column that a flag names, if any, and gives its position.
 func (h *Header) Want(flag, name string) int {
 	if cell.Fold(name) == "" {
 		return Absent
@@ -83,36 +82,44 @@ func (h *Header) Want(flag, name string) int {
 	if second != Absent {
 		h.clash = fmt.Errorf("columns %d and %d are both named %q (%s); rename one", at+1, second+1, name, flag)
 	}
-	h.Wanted, h.at = append(h.Wanted, Column{flag, name}), append(h.at, at)
-	return len(h.Wanted) - 1
+	h.Wanted = append(h.Wanted, Column{flag, name, at})
+	return at
 }
 
 // Offer adds a column that no flag names, unless it is wanted already.
 func (h *Header) Offer(flag string, at int) int {
-	if at == Absent || slices.Contains(h.at, at) {
+	if at == Absent || h.NameAt(at) != "" {
 		return Absent
 	}
-	h.Wanted, h.at = append(h.Wanted, Column{flag, h.Names[at]}), append(h.at, at)
-	return len(h.Wanted) - 1
+	h.Wanted = append(h.Wanted, Column{flag, h.Names[at], at})
+	return at
+}
+
+// NameAt is the name by which the column at a position is wanted, if it is.
+func (h *Header) NameAt(at int) string {
+	if i := slices.IndexFunc(h.Wanted, func(c Column) bool { return c.At == at }); i >= 0 {
+		return h.Wanted[i].Name
+	}
+	return ""
 }
 
 // Complete reports whether every wanted column is there.
-func (h Header) Complete() bool { return h.found > 0 && !slices.Contains(h.at, Absent) }
+func (h *Header) Complete() bool { return h.found > 0 && h.NameAt(Absent) == "" }
 
 // better reports whether h is likelier than an earlier row to be the column
 // names: it has more of the wanted ones or, if neither has any, more fields.
-func (h Header) better(earlier Header) bool {
+func (h *Header) better(earlier Header) bool {
 	return h.found > earlier.found || earlier.found == 0 && len(h.Names) > len(earlier.Names)
 }
 
 // check explains a wanted column that is absent, or present twice.
-func (h Header) check() error {
-	if h.at == nil {
+func (h *Header) check() error {
+	if h.Wanted == nil {
 		return errors.New("there are no column names: the file is blank")
 	}
 	var lacking []string
-	for i, w := range h.Wanted {
-		if h.at[i] == Absent {
+	for _, w := range h.Wanted {
+		if w.At == Absent {
 			lacking = append(lacking, fmt.Sprintf("%q (%s)", w.Name, w.Flag))
 		}
 	}

@@ -38,6 +38,7 @@ type parquetReader struct {
 
 // A parquetField says how to get the cells of one wanted column.
 type parquetField struct {
+	at     int       // in the row that is handed over, which is laid out as the first file is
 	column int       // among the file's
 	decode decoder   // nil if the column is a partition's
 	value  cell.Cell // of the partition
@@ -80,19 +81,20 @@ func (r *parquetReader) fields(file *parquet.File, partitions []partition) (fiel
 	case r.wanted == nil:
 		r.wanted = h.Wanted
 		r.Begin(&h, Facts{})
-	case !slices.Equal(h.Wanted, r.wanted):
+	case !slices.EqualFunc(h.Wanted, r.wanted, func(a, b Column) bool { return a.Flag == b.Flag && a.Name == b.Name }):
 		return nil, errors.New("its columns differ from those of the files before it")
 	}
-	for _, at := range h.at {
+	for i, column := range h.Wanted {
+		at := column.At
 		if at >= len(paths) {
-			fields = append(fields, parquetField{value: cell.Cell{Text: []byte(partitions[at-len(paths)].value)}})
+			fields = append(fields, parquetField{at: r.wanted[i].At, value: cell.Cell{Text: []byte(partitions[at-len(paths)].value)}})
 			continue
 		}
 		decode, err := decoderFor(file, at)
 		if err != nil {
 			return nil, fmt.Errorf("column %q %w", names[at], err)
 		}
-		fields = append(fields, parquetField{column: at, decode: decode})
+		fields = append(fields, parquetField{at: r.wanted[i].At, column: at, decode: decode})
 	}
 	return fields, nil
 }
@@ -106,7 +108,7 @@ func refusePanic(err *error) {
 
 func addRowGroup(to Coder, group parquet.RowGroup, fields []parquetField, first int) (err error) {
 	defer refusePanic(&err)
-	columns, cells := make([]parquetColumn, len(fields)), make([]cell.Cell, len(fields))
+	columns, cells := make([]parquetColumn, len(fields)), make([]cell.Cell, slices.MaxFunc(fields, func(a, b parquetField) int { return a.at - b.at }).at+1)
 	for i, f := range fields {
 		if f.decode != nil && group.NumRows() > 0 {
 			columns[i] = parquetColumn{pages: group.ColumnChunks()[f.column].Pages(), buffer: make([]parquet.Value, 512)}
@@ -117,7 +119,7 @@ func addRowGroup(to Coder, group parquet.RowGroup, fields []parquetField, first 
 		for i := range columns {
 			column, f := &columns[i], &fields[i]
 			if f.decode == nil {
-				cells[i] = f.value
+				cells[f.at] = f.value
 				continue
 			}
 			if column.next == column.end {
@@ -126,9 +128,9 @@ func addRowGroup(to Coder, group parquet.RowGroup, fields []parquetField, first 
 				}
 			}
 			if v := &column.buffer[column.next]; v.IsNull() {
-				cells[i] = cell.Cell{}
+				cells[f.at] = cell.Cell{}
 			} else {
-				cells[i] = f.decode(v, &column.digits)
+				cells[f.at] = f.decode(v, &column.digits)
 			}
 			column.next++
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 func FuzzRecords(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,2\n", "\"a\n\"\"b\",c\n\"\",\n", "a\"b, \"c\" ,d", "\"open\n,"} {
+	for _, seed := range []string{"a,b\n1,2\n", "\"a\n\"\"b\",c\n\"\",\n", "a\"b, \"c\" ,d", "\"open\n,", strings.Repeat("é,\"a,\"\"\",12345\n", 8)} {
 		f.Add(seed, uint8(5), false)
+		f.Add(seed, uint8(100), true)
 	}
 	f.Fuzz(func(t *testing.T, text string, cut uint8, fromR bool) {
 		d := dialect{separator: ',', newline: '\n'}
@@ -18,15 +19,15 @@ func FuzzRecords(f *testing.F) {
 		}
 		split := func(parts ...string) (all [][]string, ok bool) {
 			for _, part := range parts {
-				for r := (records{dialect: d, rest: []byte(part)}); len(r.rest) > 0; {
-					blank := r.rest[0] == '\n'
+				for r := (records{dialect: d, text: []byte(part)}); r.more(); {
+					blank := r.text[r.at] == '\n'
 					fields, err := r.next()
 					if err != nil {
 						return nil, false
 					}
 					var record []string
 					for _, field := range fields {
-						record = append(record, string(field))
+						record = append(record, field.String())
 					}
 					if !blank {
 						all = append(all, record)
@@ -37,6 +38,7 @@ func FuzzRecords(f *testing.F) {
 		}
 		whole, ok := split(text)
 		end := d.wholeRecords([]byte(text[:min(int(cut), len(text))]))
+		equal(t, end, d.lastRecordEnd([]byte(text[:min(int(cut), len(text))]), 0))
 		inParts, _ := split(text[:end], text[end:])
 		equal(t, inParts, whole)
 

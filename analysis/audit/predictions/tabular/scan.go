@@ -32,7 +32,7 @@ var (
 type Request struct {
 	Sheet   string            // or SAS data set; empty for the one that has the columns
 	Charset encoding.Encoding // nil for UTF-8
-	// Choose calls Want on a row that may be the header: first for the risks, then for the outcomes.
+	// Choose calls Want on a row that may be the header, and sets its Risk and Outcome.
 	Choose func(*Header)
 	// Begin is called once the header is found, and before any NewCoder.
 	Begin    func(*Header, Facts)
@@ -50,7 +50,7 @@ type Facts struct {
 
 // A Coder takes batches of consecutive rows. Several work in parallel.
 type Coder interface {
-	// Add takes the wanted cells of a row, which last until it returns.
+	// Add takes a row in which at least the wanted columns are filled. They last until it returns.
 	Add(row []cell.Cell, line int) error
 	// NotData counts a note, a row of sums or a repeated header.
 	NotData()

@@ -29,7 +29,6 @@ func readText(src *Source, s *scan) error {
 	var (
 		d     dialect
 		h     Header
-		mark  byte
 		carry []byte
 	)
 	for line, last := 1, false; !last; {
@@ -40,13 +39,14 @@ func readText(src *Source, s *scan) error {
 			return err
 		}
 		text := chunk[:n+read]
-		if h.at == nil {
+		if h.Wanted == nil {
 			body, err := s.findHeader(text, &h)
 			if err != nil {
 				return err
 			}
-			d, text, line, mark = body.dialect, body.rest, body.line, body.decimalMark(&h)
-			s.Begin(&h, Facts{Encoding: encoding, Mark: mark})
+			d, text, line = body.dialect, body.text, body.line
+			d.mark = body.decimalMark(&h)
+			s.Begin(&h, Facts{Encoding: encoding, Mark: d.mark})
 		}
 		end := len(text)
 		if !last {
@@ -55,13 +55,13 @@ func readText(src *Source, s *scan) error {
 			}
 		}
 		carry = append(carry[:0], text[end:]...)
-		rows := records{dialect: d, rest: text[:end], line: line}
-		if line += bytes.Count(rows.rest, []byte{d.newline}); line > maxRows+headerRows {
+		rows := records{dialect: d, text: text[:end], line: line}
+		if line += bytes.Count(rows.text, []byte{d.newline}); line > maxRows+headerRows {
 			return errManyRows
 		}
 		if err := s.submit(func(to Coder) error {
 			defer chunks.Put(chunk)
-			return addRecords(newFielder(to, &h, d.separator), rows, mark)
+			return rows.addTo(to, &h)
 		}); err != nil {
 			return err
 		}
@@ -82,23 +82,20 @@ func (s *scan) decoded(src *Source) (io.Reader, string) {
 	return transform.NewReader(src, unicode.BOMOverride(transform.Nop)), named
 }
 
-func addRecords(f *fielder, rows records, mark byte) error {
-	for i := range f.row {
-		f.row[i].Mark = mark
-	}
-	if err := rows.checkEncoding(); err != nil {
+func (r *records) addTo(to Coder, h *Header) error {
+	if err := r.checkEncoding(); err != nil {
 		return err
 	}
-	for len(rows.rest) > 0 {
-		line, text := rows.line, rows.rest
-		fields, err := rows.next()
+	for r.more() {
+		line, start := r.line, r.at
+		fields, err := r.next()
 		if err != nil {
 			return err
 		}
-		if rows.line > line+1 && rows.swallowsRows(f.Header, text[:len(text)-len(rows.rest)]) {
-			return cell.ErrorAt(line, "a stray quote makes one field of the rows from here to line %d; remove it, or export the file with its text quoted", rows.line-1)
+		if r.line > line+1 && r.swallowsRows(h, r.text[start:min(r.at, len(r.text))]) {
+			return cell.ErrorAt(line, "a stray quote makes one field of the rows from here to line %d; remove it, or export the file with its text quoted", r.line-1)
 		}
-		if err := f.add(fields, line); err != nil {
+		if err := h.addFields(to, fields, line, true); err != nil {
 			return err
 		}
 	}
@@ -108,10 +105,10 @@ func addRecords(f *fielder, rows records, mark byte) error {
 // checkEncoding also refuses NUL, the sign of UTF-16 without a byte order mark.
 func (r records) checkEncoding() error {
 	valid := func(text []byte) bool { return utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 }
-	if valid(r.rest) {
+	if valid(r.text) {
 		return nil
 	}
-	for text := range bytes.SplitSeq(r.rest, []byte{r.newline}) {
+	for text := range bytes.SplitSeq(r.text, []byte{r.newline}) {
 		if bytes.IndexByte(text, 0) >= 0 {
 			return cell.ErrorAt(r.line, "the text has a NUL byte; if it is UTF-16, add --encoding utf-16le, and otherwise export it again")
 		}

@@ -52,7 +52,7 @@ func readTransport(src *Source, s *scan) error {
 			}
 		}
 	}
-	if best.at == nil && s.Sheet != "" {
+	if best.Wanted == nil && s.Sheet != "" {
 		return fmt.Errorf("no data set is named %q; the data sets are %s", s.Sheet, strings.Join(names, ", "))
 	}
 	return best.check()
@@ -68,9 +68,9 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h Header) error {
 		return err
 	}
 	s.Begin(&h, Facts{Sheet: member.Name, DayZero: dates.SASOrigin, SecondZero: dates.SASOrigin})
-	columns := make([]transportColumn, len(h.at))
-	for i, at := range h.at {
-		column := transportColumn{Column: member.Columns[at]}
+	columns := make([]transportColumn, len(h.Wanted))
+	for i, wanted := range h.Wanted {
+		column := transportColumn{Column: member.Columns[wanted.At], at: wanted.At}
 		if column.IsDate() {
 			column.perDay = 1
 		} else if column.IsDateTime() {
@@ -78,6 +78,7 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h Header) error {
 		}
 		columns[i] = column
 	}
+	cells := make([]cell.Cell, len(member.Columns))
 	var readErr error
 	done := make(chan error)
 	for line := 0; readErr == nil; {
@@ -91,7 +92,7 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h Header) error {
 				if rows, readErr = file.NextRows(); readErr != nil {
 					break
 				}
-				err = s.addTransportRows(to, rows, columns, line+1)
+				err = s.addTransportRows(to, rows, columns, cells, line+1)
 				line += rows.Len()
 			}
 			return err
@@ -110,11 +111,11 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h Header) error {
 
 type transportColumn struct {
 	xpt.Column
+	at     int
 	perDay float64 // units in a day, if the column holds dates
 }
 
-func (s *scan) addTransportRows(to Coder, rows xpt.Rows, columns []transportColumn, first int) error {
-	cells := make([]cell.Cell, len(columns))
+func (s *scan) addTransportRows(to Coder, rows xpt.Rows, columns []transportColumn, cells []cell.Cell, first int) error {
 	for row := range rows.Len() {
 		for i := range columns {
 			column := &columns[i]
@@ -123,13 +124,13 @@ func (s *scan) addTransportRows(to Coder, rows xpt.Rows, columns []transportColu
 				if s.Charset != nil {
 					text, _ = s.Charset.NewDecoder().Bytes(text) // decoders replace what they cannot read
 				}
-				cells[i] = cell.Cell{Text: text}
+				cells[column.at] = cell.Cell{Text: text}
 				continue
 			}
 			v := rows.Number(row, column.Column)
-			cells[i] = cell.Cell{Kind: cell.Number, Value: v}
+			cells[column.at] = cell.Cell{Kind: cell.Number, Value: v}
 			if column.perDay > 0 && !math.IsNaN(v) {
-				cells[i] = cell.Cell{Kind: cell.Day, Value: math.Floor(v/column.perDay) + float64(dates.SASOrigin.Unix()/cell.SecondsPerDay)}
+				cells[column.at] = cell.Cell{Kind: cell.Day, Value: math.Floor(v/column.perDay) + float64(dates.SASOrigin.Unix()/cell.SecondsPerDay)}
 			}
 		}
 		if err := to.Add(cells, first+row); err != nil {

@@ -40,34 +40,37 @@ func readWorkbook(src *Source, s *scan) error {
 	if book.From1904 {
 		facts.DayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
-	runs := sheet.rows.Runs(chunkSize, h.width, h.at)
+	var columns []int
+	for _, column := range h.Wanted {
+		columns = append(columns, column.At)
+	}
+	runs := sheet.rows.Runs(chunkSize, h.width, columns)
 	if runs != nil {
-		facts.Mark = markOfTextRisks(runs[0], h.at[RiskAt])
+		facts.Mark = markOfTextRisks(runs[0], h.Risk)
 	}
 	s.Begin(h, facts)
 	for _, run := range runs {
-		if err := s.submit(func(to Coder) error { return addSheetRows(newFielder(to, h, 0), &run, facts.Mark) }); err != nil {
+		if err := s.submit(func(to Coder) error { return addSheetRows(to, h, &run, facts.Mark) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func addSheetRows(f *fielder, rows *xlsx.Rows, textMark byte) error {
+func addSheetRows(to Coder, h *Header, rows *xlsx.Rows, textMark byte) error {
 	for rows.Next() {
-		for i, at := range f.at {
-			switch {
+		for _, column := range h.Wanted {
+			switch at := column.At; {
 			case at >= len(rows.Cells):
-			case len(rows.Cells[at]) > cell.MaxLabel: // a small file can repeat it in every row
-				return cell.ErrorAt(rows.Line, "column %q has a cell longer than the limit of %d bytes; check the columns named", f.Wanted[i].Name, cell.MaxLabel)
-			case xlsx.IsUncalculated(rows.Cells[at]):
-				return cell.ErrorAt(rows.Line, "column %q has a formula that was never calculated; open the workbook in a spreadsheet, and save it", f.Wanted[i].Name)
-			}
-			if f.row[i].Mark = textMark; rows.Numeric[at] {
-				f.row[i].Mark = '.'
+			case len(rows.Cells[at].Text) > cell.MaxLabel: // a small file can repeat it in every row
+				return cell.ErrorAt(rows.Line, "column %q has a cell longer than the limit of %d bytes; check the columns named", column.Name, cell.MaxLabel)
+			case xlsx.IsUncalculated(rows.Cells[at].Text):
+				return cell.ErrorAt(rows.Line, "column %q has a formula that was never calculated; open the workbook in a spreadsheet, and save it", column.Name)
+			case rows.Cells[at].Mark == 0:
+				rows.Cells[at].Mark = textMark
 			}
 		}
-		if err := f.add(rows.Cells, rows.Line); err != nil {
+		if err := h.addFields(to, rows.Cells, rows.Line, false); err != nil {
 			return err
 		}
 	}
@@ -77,8 +80,8 @@ func addSheetRows(f *fielder, rows *xlsx.Rows, textMark byte) error {
 // markOfTextRisks is the decimal mark of numbers that a sheet holds as text, if its first risks show one.
 func markOfTextRisks(rows xlsx.Rows, column int) byte {
 	for rows = rows.Clone(); rows.Line < 10*headerRows && rows.Next(); {
-		if column < len(rows.Cells) && !rows.Numeric[column] && cell.MarkIn(rows.Cells[column]) != 0 {
-			return cell.MarkIn(rows.Cells[column])
+		if column < len(rows.Cells) && rows.Cells[column].Mark == 0 && cell.MarkIn(rows.Cells[column].Text) != 0 {
+			return cell.MarkIn(rows.Cells[column].Text)
 		}
 	}
 	return cell.Unsettled

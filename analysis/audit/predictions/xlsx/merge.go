@@ -1,5 +1,7 @@
 package xlsx
 
+import "github.com/driftpress/driftpress/analysis/audit/predictions/cell"
+
 // A merge is a range of cells that all show the value of the first.
 type merge struct{ left, top, right, bottom int }
 
@@ -8,7 +10,7 @@ type merger struct {
 	column int     // from 1
 	ahead  []merge // that cover the column
 	merge          // the latest to have begun
-	value  []byte
+	value  cell.Cell
 }
 
 // mergersOf serves those of the columns that have merged cells under the current row.
@@ -32,20 +34,18 @@ func (r *Rows) mergersOf(columns []int) (mergers []merger) {
 func (r *Rows) unmerge() {
 	filled := 0
 	for _, value := range r.Cells {
-		filled += min(len(value), 1)
+		filled += min(len(value.Text), 1)
 	}
 	for i := range r.mergers {
 		m := &r.mergers[i]
 		for ; len(m.ahead) > 0 && m.ahead[0].top <= r.Line; m.ahead = m.ahead[1:] {
-			if m.merge, m.value = m.ahead[0], nil; m.top == r.Line && m.left <= len(r.Cells) {
+			m.merge, m.value = m.ahead[0], cell.Cell{}
+			if m.top == r.Line && m.left <= len(r.Cells) {
 				m.value = r.Cells[m.left-1]
 			}
 		}
 		if r.Line <= m.bottom && (filled > 1 || filled == 1 && m.left == m.right) {
-			for len(r.Cells) < m.column {
-				r.Cells = append(r.Cells, nil)
-			}
-			r.Cells[m.column-1] = m.value
+			*r.cell(m.column) = m.value
 		}
 	}
 }

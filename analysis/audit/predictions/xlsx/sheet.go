@@ -23,10 +23,10 @@ type Rows struct {
 	merges  []merge
 	mergers []merger
 
-	Line  int      // of the current row
-	Cells [][]byte // of the current row, as far as the last that is filled
-	// Numeric says, in a run, whether each column's value is stored as a number and not as text.
-	Numeric []bool
+	Line int // of the current row
+	// Cells are the current row's, as far as the last that is filled. Those that
+	// are stored as numbers have a point for their Mark, and texts have none.
+	Cells []cell.Cell
 }
 
 // Rows unpacks a sheet.
@@ -58,10 +58,7 @@ func (r *Rows) Runs(size, width int, columns []int) (runs []Rows) {
 				end = size + next
 			}
 		}
-		runs = append(runs, Rows{
-			markup: markup{rest: rest}, strings: r.strings, width: width, leave: len(rest) - end, mergers: mergers,
-			Line: line, Numeric: make([]bool, width),
-		})
+		runs = append(runs, Rows{markup: markup{rest: rest}, strings: r.strings, width: width, leave: len(rest) - end, mergers: mergers, Line: line})
 		rest = rest[end:]
 	}
 	return runs
@@ -69,7 +66,7 @@ func (r *Rows) Runs(size, width int, columns []int) (runs []Rows) {
 
 // Clone returns a reader that goes on from the same row, and leaves this one where it is.
 func (r Rows) Clone() Rows {
-	r.mergers, r.Cells, r.Numeric = slices.Clone(r.mergers), nil, slices.Clone(r.Numeric)
+	r.mergers, r.Cells = slices.Clone(r.mergers), nil
 	return r
 }
 
@@ -116,20 +113,27 @@ func (r *Rows) Next() bool {
 		if column <= previous || column > sheetColumns {
 			return r.fail()
 		}
-		numeric := len(r.kind) == 0 || string(r.kind) == "n"
+		var mark byte
+		if len(r.kind) == 0 || string(r.kind) == "n" {
+			mark = '.'
+		}
 		if value := r.cellValue(); len(value) > 0 && column <= r.width {
-			for len(r.Cells) < column-1 {
-				r.Cells = append(r.Cells, nil)
-			}
-			if r.Cells = append(r.Cells, value); r.Numeric != nil {
-				r.Numeric[column-1] = numeric
-			}
+			c := r.cell(column)
+			c.Text, c.Mark = value, mark
 		}
 	}
 	if r.mergers != nil {
 		r.unmerge()
 	}
 	return r.err == nil
+}
+
+// cell lengthens the row as far as a column, counting from 1.
+func (r *Rows) cell(column int) *cell.Cell {
+	for len(r.Cells) < column {
+		r.Cells = append(r.Cells, cell.Cell{})
+	}
+	return &r.Cells[column-1]
 }
 
 // cellValue gives the value as it is stored, which escapes the rounding of its format.

@@ -32,7 +32,7 @@ func scanCells(book string) (rows [][]string, err error) {
 	for r.Next() {
 		var row []string
 		for _, value := range r.Cells {
-			row = append(row, string(value))
+			row = append(row, value.String())
 		}
 		if row != nil {
 			rows = append(rows, row)
