@@ -2,7 +2,6 @@ package stats
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 )
@@ -11,11 +10,8 @@ import (
 // n rows with replacement, take their AUC, repeat, and report the 2.5th and
 // 97.5th percentiles. A resample with one outcome only is drawn again.
 func BootstrapAUC(s Sample, resamples, seed int) (Interval, error) {
-	if err := cmp.Or(checkCount("resamples", resamples, maxDraws), s.needBothOutcomes()); err != nil {
+	if err := cmp.Or(checkCount("resamples", resamples, maxDraws), s.needBothOutcomes(), s.needPlainRows()); err != nil {
 		return Interval{}, err
-	}
-	if s.design != nil {
-		return Interval{}, errors.New("the bootstrap draws rows one by one: use DeLong for clustered rows")
 	}
 	random, resample := newStream(forBootstrap, seed), newResampler(s.rows)
 	aucs := make([]float64, 0, resamples)
@@ -30,20 +26,19 @@ func BootstrapAUC(s Sample, resamples, seed int) (Interval, error) {
 }
 
 // A resampler draws bootstrap samples as counts. Rows that the AUC cannot tell
-// apart (the same outcome and weight, and no row of the other outcome between
-// them) form a run, and only the number of draws from each run matters.
+// apart (the same outcome, and no row of the other outcome between them) form a
+// run, and only the number of draws from each run matters.
 type resampler struct {
 	runs    []run // those of non-events in rank order, then those of events
 	others  int   // how many runs are of non-events
 	runOf   []int32
 	poisson []*poissonTable // by run
 	count   []int32         // by run
-	passed  []float64       // weight drawn from the non-event runs before each
+	passed  []int32         // draws from the non-event runs before each
 }
 
 type run struct {
-	weight float64
-	size   int
+	size int32
 	// For events: the numbers of non-event runs with a lower risk, and with a
 	// risk that is no higher.
 	lower, noHigher int32
@@ -55,36 +50,27 @@ const longestRun = 64
 
 func newResampler(rows Rows) *resampler {
 	var others, events []run
-	// extend adds a row to the last run, if that is at or after position open.
-	extend := func(runs []run, open int, row run) []run {
-		if last := len(runs) - 1; last >= open && runs[last].size < longestRun &&
-			runs[last].weight == row.weight && runs[last].lower == row.lower && runs[last].noHigher == row.noHigher {
-			runs[last].size++
-			return runs
+	// extend adds rows to the last run, if that is at or after position open, and then to new ones.
+	extend := func(runs []run, open int, rows float64, like run) []run {
+		for range int(rows) {
+			if last := len(runs) - 1; last < open || runs[last].size == longestRun || runs[last].lower != like.lower || runs[last].noHigher != like.noHigher {
+				runs = append(runs, like)
+			}
+			runs[len(runs)-1].size++
 		}
-		return append(runs, row)
+		return runs
 	}
 	open := 0
 	for tied := range ties(&rows) {
-		from, to := tied.from, tied.to
-		lower := len(others)
-		if tied.events > 0 {
-			open = lower
-		}
-		for i := from; i < to; i++ {
-			if !rows.Event[i] {
-				others = extend(others, open, run{weight: weightAt(rows.Weight, i), size: 1})
-			}
-		}
-		for i := from; i < to; i++ {
-			if rows.Event[i] {
-				events = extend(events, 0, run{weightAt(rows.Weight, i), 1, int32(lower), int32(len(others))})
-				open = len(others)
-			}
+		if lower := len(others); tied.events > 0 {
+			others = extend(others, lower, tied.others, run{})
+			events, open = extend(events, 0, tied.events, run{0, int32(lower), int32(len(others))}), len(others)
+		} else {
+			others = extend(others, open, tied.others, run{})
 		}
 	}
 
-	b := &resampler{runs: append(others, events...), others: len(others), passed: make([]float64, len(others)+1)}
+	b := &resampler{runs: append(others, events...), others: len(others), passed: make([]int32, len(others)+1)}
 	b.count, b.runOf = make([]int32, len(b.runs)), make([]int32, 0, len(rows.Risk))
 	rate := max(0, 1-1.75/math.Sqrt(float64(len(rows.Risk))))
 	var tables [longestRun + 1]*poissonTable
@@ -116,17 +102,17 @@ func (b *resampler) draw(random *stream) {
 
 // auc is the AUC of the rows last drawn.
 func (b *resampler) auc() (auc float64, defined bool) {
-	var concordant, events, others float64
-	runs, count, passed := b.runs, b.count, b.passed
-	for i := range b.others {
-		others += runs[i].weight * float64(count[i])
+	var others int32
+	passed := b.passed
+	for i, drawn := range b.count[:b.others] {
+		others += drawn
 		passed[i+1] = others
 	}
-	for i := b.others; i < len(runs); i++ {
-		r := &runs[i]
-		drawn := r.weight * float64(count[i])
-		concordant += drawn * (passed[r.lower] + passed[r.noHigher])
-		events += drawn
+	var twiceConcordant int64
+	events := b.runs[b.others:]
+	for i, drawn := range b.count[b.others:] {
+		twiceConcordant += int64(drawn) * (int64(passed[events[i].lower]) + int64(passed[events[i].noHigher]))
 	}
-	return min(concordant/2/(events*others), 1), events > 0 && others > 0
+	pairs := float64(len(b.runOf)-int(others)) * float64(others)
+	return float64(twiceConcordant) / 2 / pairs, pairs > 0
 }

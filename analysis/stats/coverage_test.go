@@ -149,18 +149,11 @@ func TestFewClustersCover(t *testing.T) {
 
 func TestBootstrapCovers(t *testing.T) {
 	simulation(t)
-	// With very unequal weights the percentile bootstrap, done row by row or
-	// not, covers about 93% at this size. docs/methods.md says so.
-	for w, expected := range map[world]float64{drifted: 0.95, drifted.withWeights(): 0.93} {
-		t.Run(fmt.Sprint("weighted=", w.weighted), func(t *testing.T) {
-			t.Parallel()
-			auc, random, hits := must(AUC(w.population())), seeded(2), 0
-			for seed := range repeats {
-				hits += bit(must(BootstrapAUC(Rank(w.draw(random, 1000)), 300, seed)).holds(auc))
-			}
-			checkShare(t, "bootstrap", hits, expected-0.025, expected+0.025)
-		})
+	auc, random, hits := must(AUC(drifted.population())), seeded(2), 0
+	for seed := range repeats {
+		hits += bit(must(BootstrapAUC(Rank(drifted.draw(random, 1000)), 300, seed)).holds(auc))
 	}
+	checkShare(t, "bootstrap", hits, 0.925, 0.975)
 }
 
 func TestECEIntervalCovers(t *testing.T) {

@@ -113,8 +113,8 @@ func TestCopiesOfARowAddNoInformation(t *testing.T) {
 		rows := w.draw(seeded(1), 8000) // with events enough for all five knots
 		once, often := Rank(rows), Rank(repeated(rows, 5))
 		for name, metric := range everyMetric {
-			if name == "bootstrap" || name == "noise" || name == "curve" {
-				continue // the first two draw single rows, and a curve counts them
+			if forPlainRows[name] || name == "curve" {
+				continue // a curve counts rows
 			}
 			tolerance := 0.01 // t for z, and Bessel's factor by cluster for that by class
 			if name == "floor" {

@@ -43,6 +43,9 @@ var everyMetric = map[string]func(Sample) ([]float64, error){
 	"net benefit":         ofAlerts(func(a Alerts) (Estimate, error) { return NetBenefit(a), nil }),
 }
 
+// forPlainRows are the metrics that refuse weights and clusters.
+var forPlainRows = map[string]bool{"bootstrap": true, "noise": true, "isotonic": true}
+
 var someRisks = []float64{0, 0.05, 0.2, 0.4}
 
 func ofSmooth(measure func(Smooth) ([]float64, error)) func(Sample) ([]float64, error) {
@@ -113,7 +116,7 @@ func TestEveryResultIsFiniteOrUndefined(t *testing.T) {
 		}
 		ranked := s.rows.clone()
 		for name, metric := range everyMetric {
-			if name == "bootstrap" && rows.Cluster != nil {
+			if forPlainRows[name] && s.needPlainRows() != nil {
 				continue
 			}
 			values, err := metric(s)
@@ -137,8 +140,8 @@ func TestWeightsAreRelativeAndZeroIsIgnored(t *testing.T) {
 	padded := join(Rows{Risk: []float64{0.99, 0}, Event: []bool{false, true}, Weight: []float64{0, 0}}, weighted)
 	for change, pair := range map[string][2]Rows{"equal": {plain, equal}, "scaled": {weighted, scaled}, "zero": {weighted, padded}} {
 		for name, metric := range everyMetric {
-			if name == "noise" && change == "equal" {
-				continue // weighted rows are simulated with other random numbers
+			if forPlainRows[name] {
+				continue
 			}
 			want, got := must(metric(Rank(pair[0]))), must(metric(Rank(pair[1])))
 			for i := range want {
@@ -209,16 +212,17 @@ func TestInvalidRowsAreRealErrors(t *testing.T) {
 }
 
 func TestInvalidArgumentsAreRealErrors(t *testing.T) {
-	s := Rank(drifted.draw(seeded(1), 100))
+	s, weighted := Rank(drifted.draw(seeded(1), 100)), Rank(drifted.withWeights().draw(seeded(1), 100))
 	errorOf := func(_ any, err error) error { return err }
 	for i, err := range []error{
 		errorOf(ECE(s, 0)), errorOf(ECE(s, 1<<30)), errorOf(NoiseFloor(s, 10, 0, 1)), errorOf(ECEInterval(s, 10, -1, 1)),
 		errorOf(BootstrapAUC(s, 1<<30, 1)), errorOf(CalibrationCurve(s, 0, 0)), errorOf(CalibrationCurve(s, 5, -1)),
 		errorOf(IsotonicNoise(s, 0, 10, 10, 10, 1)), errorOf(RepeatSplits(s, 0, 10, 10, 1)),
-		errorOf(RepeatSplits(Rank(drifted.withWeights().draw(seeded(1), 100)), 10, 10, 10, 1)),
+		errorOf(RepeatSplits(weighted, 10, 10, 10, 1)),
 		errorOf(DrawSplit(NewGenerator(1), s.rows, -1)), errorOf(Brier(ShiftIntercept(s, math.NaN()))),
 		errorOf(Alert(s, 0)), errorOf(Alert(s, 20)), errorOf(Alert(s, math.NaN())), errorOf(RiskGrid(s, 0)),
 		errorOf(DecisionCurve(s, []float64{0.2, 0.1})), errorOf(Distribution(s, nil)), errorOf(SmoothCurve(must(FitSmooth(s)), []float64{0, 2})),
+		errorOf(BootstrapAUC(weighted, 10, 1)), errorOf(FitIsotonic(weighted)), errorOf(IsotonicNoise(weighted, 10, 10, 10, 10, 1)),
 		errorOf(AUCDifference(s)), errorOf(BrierDifference(s)), errorOf(BootstrapAUC(Rank(repeated(s.rows, 2)), 10, 1)),
 	} {
 		if err == nil || isUndefined(err) {

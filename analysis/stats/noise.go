@@ -13,10 +13,10 @@ import (
 // needed none. One run draws holdout rows of the development sample with
 // replacement, draws their outcomes from their risks, fits the isotonic
 // regression, and measures its ECE on fresh rows drawn in the same way. The
-// noise is the mean over the runs. Drawn rows keep their weights.
+// noise is the mean over the runs.
 func IsotonicNoise(development Sample, holdout, fresh, runs, bins, seed int) (float64, error) {
 	if err := cmp.Or(checkCount("holdout rows", holdout, maxDraws), checkCount("fresh rows", fresh, maxDraws),
-		checkCount("runs", runs, maxDraws), checkBins(bins), development.needRows()); err != nil {
+		checkCount("runs", runs, maxDraws), checkBins(bins), development.needRows(), development.needPlainRows()); err != nil {
 		return 0, err
 	}
 	world := newCalibratedWorld(development.rows, newStream(forNoise, seed, holdout))
@@ -46,7 +46,7 @@ func newCalibratedWorld(source Rows, random *stream) *calibratedWorld {
 // draw returns n rows, ranked, which last until the next call. Running sums of
 // exponential variates, over their total, are uniform numbers already in order.
 func (c *calibratedWorld) draw(n int) Rows {
-	risk, event, weight := slices.Grow(c.drawn.Risk[:0], n)[:n], slices.Grow(c.drawn.Event[:0], n)[:n], c.drawn.Weight[:0]
+	risk, event := slices.Grow(c.drawn.Risk[:0], n)[:n], slices.Grow(c.drawn.Event[:0], n)[:n]
 	sum := 0.0
 	for i := range risk {
 		sum += c.variates.ExpFloat64()
@@ -58,21 +58,14 @@ func (c *calibratedWorld) draw(n int) Rows {
 		row := min(int(position*scale), size-1)
 		risk[i] = c.source.Risk[row]
 		event[i] = c.random.uniform() < risk[i]
-		if c.source.Weight != nil {
-			weight = append(weight, c.source.Weight[row])
-		}
 	}
-	c.drawn = Rows{Risk: risk, Event: event, Weight: weight}
+	c.drawn = Rows{Risk: risk, Event: event}
 	return c.drawn
 }
 
 // freshECE is the ECE of the fit on n newly drawn rows.
 func (c *calibratedWorld) freshECE(fit Isotonic, n, bins int) float64 {
-	if c.source.Weight != nil {
-		ece, _ := ECE(Recalibrate(Rank(c.draw(n)), fit), bins)
-		return ece
-	}
-	// Unweighted rows within a block all get one level, so it is enough to draw
+	// Rows within a block all get one level, so it is enough to draw
 	// how many fall there and how many of those are events: two binomials.
 	c.gaps = append(c.gaps[:0], make([]float64, bins)...)
 	risk, left := c.source.Risk, n

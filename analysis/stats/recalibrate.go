@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -22,10 +23,10 @@ type block struct {
 func (b block) level() float64 { return b.events / b.weight }
 
 // FitIsotonic is the isotonic regression of outcome on risk: the
-// non-decreasing f that minimises Σ w(y − f(p))². It pools equal risks, then
+// non-decreasing f that minimises Σ (y − f(p))². It pools equal risks, then
 // pools neighbours whose event rates are out of order until none are.
 func FitIsotonic(s Sample) (Isotonic, error) {
-	if err := s.needRows(); err != nil {
+	if err := cmp.Or(s.needRows(), s.needPlainRows()); err != nil {
 		return Isotonic{}, err
 	}
 	return Isotonic{blocks: poolViolators(s.rows, nil)}, nil
@@ -47,10 +48,6 @@ func poolViolators(rows Rows, blocks []block) []block {
 			to--
 		}
 		next := block{lo: risk[from], hi: risk[to-1], events: float64(countEvents(event[from:tied])), weight: float64(to - from)}
-		if rows.Weight != nil {
-			sum := total(rows.slice(from, to))
-			next.events, next.weight = sum.events, sum.weight
-		}
 		for len(blocks) > 0 {
 			last := blocks[len(blocks)-1]
 			if last.events*next.weight < next.events*last.weight {

@@ -61,7 +61,7 @@ func TestIsotonicPoolsTiesAndInterpolates(t *testing.T) {
 
 func TestIsotonicMatchesTheMaxMinFormula(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := Rank(anyRows(t))
+		s := Rank(unweightedRows(t))
 		var cuts []int
 		for i := 0; i < s.Len(); i = tieEnd(s.rows.Risk, i) {
 			cuts = append(cuts, i)
@@ -78,8 +78,8 @@ func TestIsotonicMatchesTheMaxMinFormula(t *testing.T) {
 				}
 				want = max(want, lowest)
 			}
-			// Unweighted levels are ratios of counts, right to the last bit.
-			near(t, "level", fitted[at], want, 1e-12*indicator(s.rows.Weight != nil))
+			// Levels are ratios of counts, right to the last bit.
+			near(t, "level", fitted[at], want, 0)
 		}
 	})
 }

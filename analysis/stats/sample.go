@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 )
 
@@ -105,6 +106,14 @@ func (t totals) needBothOutcomes() error {
 		return errNoEvents
 	case t.others == 0:
 		return errAllEvents
+	}
+	return nil
+}
+
+// needPlainRows refuses weights and clusters, for a method that draws or counts rows one by one.
+func (s Sample) needPlainRows() error {
+	if s.rows.Weight != nil || s.design != nil {
+		return errors.New("this method is for independent, unweighted rows: leave the weights and clusters out")
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func TestFloorMatchesRowLevelSimulation(t *testing.T) {
 
 func TestResampledAUCIsThatOfTheRowsDrawn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		rows := Rank(anyRows(t)).rows
+		rows := Rank(unweightedRows(t)).rows
 		resample := newResampler(rows)
 		resample.draw(newStream(rapid.Int().Draw(t, "seed")))
 
@@ -53,7 +53,7 @@ func TestResampledAUCIsThatOfTheRowsDrawn(t *testing.T) {
 		listed := join(rows.filter(func(i int) bool { return !rows.Event[i] }), rows.filter(func(i int) bool { return rows.Event[i] }))
 		var drawn []uint32
 		for i, r := range resample.runs {
-			row := slices.Index(resample.runOf, int32(i)) + rapid.IntRange(0, r.size-1).Draw(t, "row")
+			row := slices.Index(resample.runOf, int32(i)) + rapid.IntRange(0, int(r.size)-1).Draw(t, "row")
 			drawn = append(drawn, slices.Repeat([]uint32{uint32(row)}, int(resample.count[i]))...)
 		}
 		if len(drawn) != len(rows.Risk) {
@@ -85,20 +85,18 @@ func TestResampledCountsAreMultinomial(t *testing.T) {
 }
 
 func TestBootstrapMatchesRowLevelResampling(t *testing.T) {
-	for _, w := range []world{drifted, drifted.withWeights()} {
-		rows := w.draw(seeded(1), 200)
-		random, at, aucs := seeded(2), make([]uint32, 200), make([]float64, 8000)
-		for k := range aucs {
-			for i := range at {
-				at[i] = random.Uint32N(200)
-			}
-			aucs[k] = must(AUC(Rank(rows.pick(at))))
+	rows := drifted.draw(seeded(1), 200)
+	random, at, aucs := seeded(2), make([]uint32, 200), make([]float64, 8000)
+	for k := range aucs {
+		for i := range at {
+			at[i] = random.Uint32N(200)
 		}
-		slices.Sort(aucs)
-		got, tolerance := must(BootstrapAUC(Rank(rows), 20_000, 1)), 0.12*stat.StdDev(aucs, nil)
-		near(t, "lower limit", got.Lo, Quantile(aucs, 0.025), tolerance)
-		near(t, "upper limit", got.Hi, Quantile(aucs, 0.975), tolerance)
+		aucs[k] = must(AUC(Rank(rows.pick(at))))
 	}
+	slices.Sort(aucs)
+	got, tolerance := must(BootstrapAUC(Rank(rows), 20_000, 1)), 0.12*stat.StdDev(aucs, nil)
+	near(t, "lower limit", got.Lo, Quantile(aucs, 0.025), tolerance)
+	near(t, "upper limit", got.Hi, Quantile(aucs, 0.975), tolerance)
 }
 
 func TestNoiseMatchesRowLevelSimulation(t *testing.T) {
@@ -108,7 +106,7 @@ func TestNoiseMatchesRowLevelSimulation(t *testing.T) {
 	}
 	for name, rows := range map[string]Rows{
 		"distinct": calibrated.draw(seeded(1), 2000), "tied": coarse,
-		"rare": rare.draw(seeded(1), 2000), "weighted": calibrated.withWeights().draw(seeded(1), 2000),
+		"rare": rare.draw(seeded(1), 2000),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -52,6 +52,9 @@ func TestCondensingChangesNoMeasure(t *testing.T) {
 		near(t, "mean placement", auc, wantAUC, 1e-12)
 		near(t, "its variance", variance/wantVariance, 1, 1e-10)
 		for name, metric := range everyMetric {
+			if forPlainRows[name] && w.weighted {
+				continue
+			}
 			// The fits' limits come from before a last step of up to 10⁻⁵. An absolute
 			// error has a corner, and its percentile may fall anywhere in a band.
 			tolerance := max(1e-9, map[string]float64{"line": 1e-6, "smooth": 1e-6, "ICI": 1e-7, "E90": 2e-4}[name])

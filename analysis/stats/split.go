@@ -2,7 +2,6 @@ package stats
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 )
 
@@ -55,11 +54,8 @@ type Trial struct {
 // The splits depend on the seed, the sample's size and the holdout's, so that
 // one seed gives different cycles independent splits.
 func RepeatSplits(s Sample, holdout, splits, bins, seed int) ([]Trial, error) {
-	if err := cmp.Or(checkCount("splits", splits, maxDraws), checkBins(bins), s.err, checkHoldout(holdout, s.Len())); err != nil {
+	if err := cmp.Or(checkCount("splits", splits, maxDraws), checkBins(bins), s.err, s.needPlainRows(), checkHoldout(holdout, s.Len())); err != nil {
 		return nil, err
-	}
-	if s.rows.Weight != nil || s.design != nil {
-		return nil, errors.New("repeated splits are defined for independent, unweighted rows: leave the weights and clusters out")
 	}
 	random := newStream(forSplits, seed, s.Len(), holdout)
 	split := newSplitter(s.rows, holdout, bins)
