@@ -52,11 +52,11 @@ func (s *study) weighLevel() {
 // primary sampling unit.
 func withDesign(predictions stats.Rows, people nhanes.Survey) stats.Design {
 	predictions.Weight = surveyWeights(people)
-	design := stats.Design{Rows: predictions, Stratum: make([]int, len(people)), PSU: make([]int, len(people))}
+	stratum, psu := make([]int, len(people)), make([]int, len(people))
 	for i, p := range people {
-		design.Stratum[i], design.PSU[i] = p.Stratum, p.PSU
+		stratum[i], psu[i] = p.Stratum, p.PSU
 	}
-	return design
+	return stats.NewDesign(predictions, stratum, psu)
 }
 
 func surveyWeights(people nhanes.Survey) []float64 {

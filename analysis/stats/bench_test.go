@@ -44,14 +44,15 @@ func BenchmarkFitLogistic(b *testing.B) {
 }
 
 func BenchmarkJackknife(b *testing.B) {
-	d := Design{Rows: drifted.withWeights().draw(seeded(1), 4700)}
+	d := survey{Rows: drifted.withWeights().draw(seeded(1), 4700)}
 	for i := range d.Rows.Risk {
 		d.Stratum, d.PSU = append(d.Stratum, i%15), append(d.PSU, i%2)
 	}
 	for b.Loop() {
-		must(JackknifePrevalence(d))
-		must(JackknifeAUC(d))
-		must(JackknifeECE(d, 10))
+		ranked := d.design()
+		must(JackknifePrevalence(ranked))
+		must(JackknifeAUC(ranked))
+		must(JackknifeECE(ranked, 10))
 	}
 }
 

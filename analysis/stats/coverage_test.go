@@ -259,16 +259,17 @@ func TestJackknifeCovers(t *testing.T) {
 	prevalence, auc, ece := must(Prevalence(all)), must(AUC(all)), must(ECE(all, 10))
 	random, hits := seeded(6), map[string]int{}
 	for range repeats {
-		var d Design
+		var d survey
 		for unit := range 30 {
 			d.Rows = join(d.Rows, worlds[random.IntN(2)].draw(random, 50))
 			for range 50 {
 				d.Stratum, d.PSU = append(d.Stratum, unit/2), append(d.PSU, unit%2)
 			}
 		}
-		hits["prevalence"] += bit(must(JackknifePrevalence(d)).limits().holds(prevalence))
-		hits["AUC"] += bit(must(JackknifeAUC(d)).limits().holds(auc))
-		hits["ECE"] += bit(must(JackknifeECE(d, 10)).limits().holds(ece))
+		ranked := d.design()
+		hits["prevalence"] += bit(must(JackknifePrevalence(ranked)).limits().holds(prevalence))
+		hits["AUC"] += bit(must(JackknifeAUC(ranked)).limits().holds(auc))
+		hits["ECE"] += bit(must(JackknifeECE(ranked, 10)).limits().holds(ece))
 	}
 	for what, n := range hits {
 		checkShare(t, what, n, 0.925, 0.975)

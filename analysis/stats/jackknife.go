@@ -1,22 +1,58 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 )
 
-// Design is a stratified cluster sample: rows with the stratum and primary
-// sampling unit (PSU) of each. PSUs are numbered within their stratum. A PSU
-// whose rows all have zero weight still counts as one that was sampled.
+// Design is a stratified cluster sample, ranked by risk.
 type Design struct {
-	Rows         Rows
-	Stratum, PSU []int
+	rows Rows  // with their primary sampling units (PSUs) as clusters
+	err  error // what was wrong with them; every jackknife returns it
 }
 
+// NewDesign takes the stratum and PSU of each row. PSUs are numbered within their
+// stratum. One whose rows all have zero weight still counts as one that was sampled.
+func NewDesign(rows Rows, stratum, psu []int) Design {
+	if _, err := rows.validate(); err != nil {
+		return Design{err: err}
+	}
+	if len(stratum) != rows.Len() || len(psu) != rows.Len() {
+		return Design{err: fmt.Errorf("there are %d rows, %d strata and %d PSUs: give one of each per row", rows.Len(), len(stratum), len(psu))}
+	}
+	var names []string
+	var stratumOf []int32
+	numbers := map[[2]int]int32{}
+	rows.Cluster = make([]int32, rows.Len())
+	for i := range rows.Cluster {
+		label := [2]int{stratum[i], psu[i]}
+		number, seen := numbers[label]
+		if !seen {
+			if len(numbers) == maxUnits {
+				return Design{err: fmt.Errorf("the jackknife takes at most %d PSUs", maxUnits)}
+			}
+			name := strconv.Itoa(stratum[i])
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+			number = int32(len(numbers))
+			numbers[label], stratumOf = number, append(stratumOf, int32(slices.Index(names, name)))
+		}
+		rows.Cluster[i] = number
+	}
+	var err error
+	rows.Strata, err = NewStrata(stratumOf, names)
+	return Design{rows.pick(rankOrder(rows.Risk)), err}
+}
+
+// maxUnits bounds the replicates, each of which is a pass over all rows.
+const maxUnits = 1000
+
 // Len is the number of rows.
-func (d Design) Len() int { return d.Rows.Len() }
+func (d Design) Len() int { return d.rows.Len() }
 
 // JackknifePrevalence is the weighted prevalence, Σ w·y / Σ w, with its
 // delete-one-PSU jackknife standard error and t interval.
@@ -53,21 +89,17 @@ func JackknifeShift(d Design) (Estimate, error) {
 // The limits use Student's t on PSUs − strata degrees of freedom, and stay in
 // θ's range.
 func jackknife(d Design, statistic func(Sample) (float64, error), least, most float64) (Estimate, error) {
-	rows, err := d.ranked()
-	if err != nil {
-		return Estimate{}, err
-	}
+	rows, strata := d.rows, d.rows.Strata
 	value, err := statistic(newSample(rows, nil))
-	if err != nil {
+	if err := cmp.Or(d.err, err); err != nil {
 		return Estimate{}, err
 	}
-	strata, replicate, variance := rows.Strata, rows, 0.0
-	replicate.Weight = make([]float64, len(rows.Risk))
+	replicate, factor, variance := rows, make([]float64, len(strata.of)), 0.0
+	replicate.Weight = make([]float64, rows.Len())
 	for dropped, stratum := range strata.of {
 		scaleUp := bessel(strata.sampled[stratum])
-		factor := slices.Repeat([]float64{1}, len(strata.of))
 		for psu := range factor {
-			if strata.of[psu] == stratum {
+			if factor[psu] = 1; strata.of[psu] == stratum {
 				factor[psu] = indicator(psu != dropped) * scaleUp
 			}
 		}
@@ -83,44 +115,4 @@ func jackknife(d Design, statistic func(Sample) (float64, error), least, most fl
 	e := wald(value, variance, student(float64(len(strata.of)-len(strata.sampled))))
 	e.Lo, e.Hi = max(least, e.Lo), min(most, e.Hi)
 	return e, nil
-}
-
-// maxUnits bounds the replicates, each of which is a pass over all rows.
-const maxUnits = 1000
-
-// ranked returns the rows in order of risk, with their PSUs as clusters.
-func (d Design) ranked() (Rows, error) {
-	rows, n := d.Rows, len(d.Rows.Risk)
-	if _, err := rows.validate(); err != nil {
-		return Rows{}, err
-	}
-	if len(d.Stratum) != n || len(d.PSU) != n {
-		return Rows{}, fmt.Errorf("there are %d rows, %d strata and %d PSUs: give one of each per row", n, len(d.Stratum), len(d.PSU))
-	}
-	if n == 0 {
-		return Rows{}, errEmpty
-	}
-	var names []string
-	var stratumOf []int32
-	numbers := map[[2]int]int32{}
-	rows.Cluster = make([]int32, n)
-	for i, stratum := range d.Stratum {
-		label := [2]int{stratum, d.PSU[i]}
-		number, seen := numbers[label]
-		if !seen {
-			if len(numbers) == maxUnits {
-				return Rows{}, fmt.Errorf("the jackknife takes at most %d PSUs", maxUnits)
-			}
-			name := strconv.Itoa(stratum)
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-			number = int32(len(numbers))
-			numbers[label], stratumOf = number, append(stratumOf, int32(slices.Index(names, name)))
-		}
-		rows.Cluster[i] = number
-	}
-	var err error
-	rows.Strata, err = NewStrata(stratumOf, names)
-	return rows.pick(rankOrder(rows.Risk)), err
 }

@@ -8,8 +8,15 @@ import (
 	"pgregory.net/rapid"
 )
 
+type survey struct {
+	Rows         Rows
+	Stratum, PSU []int
+}
+
+func (s survey) design() Design { return NewDesign(s.Rows, s.Stratum, s.PSU) }
+
 // plainJackknife reweights every row for every replicate.
-func plainJackknife(d Design, units map[int]int, statistic func(Rows) float64) (value, se float64) {
+func plainJackknife(d survey, units map[int]int, statistic func(Rows) float64) (value, se float64) {
 	value = statistic(d.Rows)
 	variance := 0.0
 	for stratum, count := range units {
@@ -34,7 +41,7 @@ func TestJackknifeMatchesReweightedReplicates(t *testing.T) {
 		// Seven PSUs in three strata leave 4 degrees of freedom.
 		const student = 2.7764451052
 		strata, psus := []int{7, 7, 3, 3, 3, 90, 90}, []int{0, 1, 0, 1, 2, 0, 1}
-		d := Design{Rows: anyRows(t)}
+		d := survey{Rows: anyRows(t)}
 		if len(d.Rows.Risk) < len(strata) {
 			t.Skip("too few rows to fill the PSUs")
 		}
@@ -43,7 +50,7 @@ func TestJackknifeMatchesReweightedReplicates(t *testing.T) {
 		}
 		check := func(name string, statistic func(Rows) float64, jackknife func(Design) (Estimate, error)) {
 			value, se := plainJackknife(d, map[int]int{7: 2, 3: 3, 90: 2}, statistic)
-			got, err := jackknife(d)
+			got, err := jackknife(d.design())
 			if math.IsNaN(se) && isUndefined(err) {
 				return
 			}
@@ -60,7 +67,7 @@ func TestJackknifeMatchesReweightedReplicates(t *testing.T) {
 
 func TestJackknifeShiftMatchesRefittedReplicates(t *testing.T) {
 	const student = 2.7764451052 // four strata of two PSUs
-	d := Design{Rows: drifted.draw(seeded(2), 800)}
+	d := survey{Rows: drifted.draw(seeded(2), 800)}
 	d.Rows.Weight = nil
 	for i := range d.Rows.Risk {
 		d.Stratum, d.PSU, d.Rows.Weight = append(d.Stratum, i%4), append(d.PSU, i/4%2), append(d.Rows.Weight, float64(i%5))
@@ -68,24 +75,24 @@ func TestJackknifeShiftMatchesRefittedReplicates(t *testing.T) {
 	value, se := plainJackknife(d, map[int]int{0: 2, 1: 2, 2: 2, 3: 2}, func(r Rows) float64 {
 		return must(CalibrationInTheLarge(Rank(r))).Value
 	})
-	got := must(JackknifeShift(d))
+	got := must(JackknifeShift(d.design()))
 	near(t, "shift", got.Value, value, 1e-9)
 	near(t, "SE", got.SE, se, 1e-9)
 	near(t, "lower limit", got.Lo, value-student*se, 1e-8)
 
 	clear(d.Rows.Event)
-	if _, err := JackknifeShift(d); !isUndefined(err) {
+	if _, err := JackknifeShift(d.design()); !isUndefined(err) {
 		t.Errorf("with no events: %v", err)
 	}
 }
 
 func TestJackknifeRefusesABadDesign(t *testing.T) {
 	rows := drifted.draw(seeded(1), 4)
-	for want, d := range map[string]Design{
+	for want, d := range map[string]survey{
 		"stratum 148 has only one PSU": {rows, []int{1, 1, 148, 148}, []int{1, 2, 1, 1}},
 		"4 rows, 4 strata and 2 PSUs":  {rows, []int{1, 1, 2, 2}, []int{1, 2}},
 	} {
-		if _, err := JackknifePrevalence(d); err == nil || isUndefined(err) || !strings.Contains(err.Error(), want) {
+		if _, err := JackknifePrevalence(d.design()); err == nil || isUndefined(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
 	}

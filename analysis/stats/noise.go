@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -19,62 +18,61 @@ func IsotonicNoise(development Sample, holdout, fresh, runs, bins, seed int) (fl
 		checkCount("runs", runs, maxDraws), checkBins(bins), development.needRows(), development.needPlainRows()); err != nil {
 		return 0, err
 	}
-	world := newCalibratedWorld(development.rows, newStream(forNoise, seed, holdout))
+	random, source := newStream(forNoise, seed, holdout), development.rows.Risk
+	world := calibratedWorld{
+		source: source, expected: runningSum(source), random: random, variates: rand.New(random), gaps: make([]float64, bins),
+		drawn: Rows{Risk: make([]float64, holdout), Event: make([]bool, holdout)}, positions: make([]uint32, holdout),
+	}
 	var fit Isotonic
 	sum := 0.0
 	for range runs {
-		fit.blocks = poolViolators(world.draw(holdout), fit.blocks)
-		sum += world.freshECE(fit, fresh, bins)
+		fit.refit(world.draw())
+		sum += world.freshECE(fit, fresh)
 	}
 	return sum / float64(runs), nil
 }
 
 // calibratedWorld draws rows whose risks are exactly right.
 type calibratedWorld struct {
-	source   Rows
-	expected []float64 // Σ p over the rows before each
-	random   *stream
-	variates *rand.Rand
-	drawn    Rows
-	gaps     []float64
+	source    []float64 // the risks, in order
+	expected  []float64 // Σ p over those before each
+	random    *stream
+	variates  *rand.Rand
+	drawn     Rows
+	positions []uint32  // of those rows in the source
+	gaps      []float64 // by bin
 }
 
-func newCalibratedWorld(source Rows, random *stream) *calibratedWorld {
-	return &calibratedWorld{source: source, expected: runningSum(source.Risk), random: random, variates: rand.New(random)}
-}
-
-// draw returns n rows, ranked, which last until the next call. Running sums of
+// draw returns ranked rows, which last until the next call. Running sums of
 // exponential variates, over their total, are uniform numbers already in order.
-func (c *calibratedWorld) draw(n int) Rows {
-	risk, event := slices.Grow(c.drawn.Risk[:0], n)[:n], slices.Grow(c.drawn.Event[:0], n)[:n]
-	sum := 0.0
+func (c *calibratedWorld) draw() Rows {
+	risk, sum := c.drawn.Risk, 0.0
 	for i := range risk {
 		sum += c.variates.ExpFloat64()
 		risk[i] = sum
 	}
-	size := len(c.source.Risk)
-	scale := float64(size) / (sum + c.variates.ExpFloat64())
+	scale, random := float64(len(c.source))/(sum+c.variates.ExpFloat64()), *c.random
+	source, positions, event := c.source, c.positions[:len(risk)], c.drawn.Event[:len(risk)]
 	for i, position := range risk {
-		row := min(int(position*scale), size-1)
-		risk[i] = c.source.Risk[row]
-		event[i] = c.random.uniform() < risk[i]
+		row := min(int(position*scale), len(source)-1)
+		positions[i], risk[i], event[i] = uint32(row), source[row], random.uniform() < source[row]
 	}
-	c.drawn = Rows{Risk: risk, Event: event}
+	*c.random = random
 	return c.drawn
 }
 
 // freshECE is the ECE of the fit on n newly drawn rows.
-func (c *calibratedWorld) freshECE(fit Isotonic, n, bins int) float64 {
+func (c *calibratedWorld) freshECE(fit Isotonic, n int) float64 {
 	// Rows within a block all get one level, so it is enough to draw
 	// how many fall there and how many of those are events: two binomials.
-	c.gaps = append(c.gaps[:0], make([]float64, bins)...)
-	risk, left := c.source.Risk, n
+	clear(c.gaps)
+	risk, left, bins := c.source, n, len(c.gaps)
 	take := func(from, to int) int {
 		count := c.binomial(left, float64(to-from)/float64(len(risk)-from))
 		left -= count
 		return count
 	}
-	fit.walk(risk, func(from, to int, level float64) {
+	fit.walk(risk, c.positions, func(from, to int, level float64) {
 		count := take(from, to)
 		events := c.binomial(count, (c.expected[to]-c.expected[from])/float64(to-from))
 		c.gaps[binOf(level, bins)] += float64(events) - level*float64(count)

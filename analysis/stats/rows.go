@@ -169,6 +169,14 @@ func (t totals) plus(u totals) totals {
 	return totals{t.weight + u.weight, t.events + u.events, t.others + u.others, t.expected + u.expected}
 }
 
+// tieStart returns the position of the first risk that equals risk[i].
+func tieStart(risk []float64, i int) int {
+	for i > 0 && risk[i-1] == risk[i] {
+		i--
+	}
+	return i
+}
+
 // tieEnd returns the position after the last risk that equals risk[i].
 func tieEnd(risk []float64, i int) int {
 	end := i + 1

@@ -124,10 +124,10 @@ func (s *summedRows) shiftSums(factor float64) (score, information, bend float64
 // isotonicECE has no holdout to take away: a block's level is its own event
 // rate, so the holdout's Σ(y − level) is zero in every bin.
 func (s *splitter) isotonicECE() float64 {
-	s.fit.blocks = poolViolators(s.held.Rows, s.fit.blocks)
+	s.fit.refit(s.held.Rows)
 	all, gaps := &s.all, s.gaps
 	clear(gaps)
-	s.fit.walk(all.Risk, func(from, to int, level float64) {
+	s.fit.walk(all.Risk, s.ranked, func(from, to int, level float64) {
 		gaps[binOf(level, len(gaps))] += all.events[to] - all.events[from] - level*float64(to-from)
 	}, func(from, to int, line ramp) {
 		for i := from; i < to; i++ {
