@@ -67,7 +67,8 @@ func (j *job) run(ctx context.Context, home *folder, overrides map[string]string
 	}
 	command := exec.CommandContext(ctx, j.interpreter, script)
 	command.Dir, command.Stdout, command.Stderr = home.dir, output, output
-	command.Env = slices.Concat(command.Environ(), j.environment(dir), []string{"DRIFTPRESS_RUN=" + dir, "DRIFTPRESS_SCRIPT=" + home.absolute(j.script)})
+	command.Env = slices.Concat(command.Environ(), j.environment(dir, home.scripts[j.script]),
+		[]string{"DRIFTPRESS_RUN=" + dir, "DRIFTPRESS_SCRIPT=" + home.absolute(j.script)})
 	command.WaitDelay = time.Second // a child that outlives the script may hold its output open
 	ended := runFamily(command)
 	if ctx.Err() != nil {

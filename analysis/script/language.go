@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 )
@@ -24,16 +25,14 @@ type language struct {
 	// recorder gives, for each file of a run's folder, the embedded file that it copies.
 	recorder map[string]string
 	// environment has the interpreter load the recorder from a run's folder.
-	environment func(folder string) []string
+	environment func(folder string, script []byte) []string
 }
 
 var (
 	r = &language{
 		name: "R", flag: "r", helper: "driftpress.R", interpreters: []string{"Rscript"},
-		recorder: map[string]string{"recorder.R": "recorder.R", "profile.R": "profile.R"},
-		environment: func(folder string) []string {
-			return []string{"DRIFTPRESS_PROFILE=" + os.Getenv("R_PROFILE_USER"), "R_PROFILE_USER=" + filepath.Join(folder, "profile.R")}
-		},
+		recorder:    map[string]string{"recorder.R": "recorder.R", "profile.R": "profile.R"},
+		environment: rEnvironment,
 	}
 	python = &language{
 		name: "Python", flag: "python", helper: "driftpress.py", interpreters: pythonNames(),
@@ -41,6 +40,18 @@ var (
 		environment: pythonEnvironment,
 	}
 )
+
+var loadsPackages = regexp.MustCompile(`(?m)^[^#\n]*\b(?:library|require|p_load)\(`)
+
+// rEnvironment also enlarges R's first heap, which loading a large package would have it
+// collect over and over. Other scripts would only lose the time to touch more memory.
+func rEnvironment(folder string, script []byte) []string {
+	settings := []string{"DRIFTPRESS_PROFILE=" + os.Getenv("R_PROFILE_USER"), "R_PROFILE_USER=" + filepath.Join(folder, "profile.R")}
+	if os.Getenv("R_NSIZE")+os.Getenv("R_GC_MEM_GROW") == "" && loadsPackages.Match(script) {
+		settings = append(settings, "R_NSIZE=3M", "DRIFTPRESS_HEAP=1")
+	}
+	return settings
+}
 
 // pythonNames allows for Windows, where python3 is only a link to a shop.
 func pythonNames() []string {
@@ -50,7 +61,7 @@ func pythonNames() []string {
 	return []string{"python3", "python"}
 }
 
-func pythonEnvironment(folder string) []string {
+func pythonEnvironment(folder string, _ []byte) []string {
 	search := strings.Join(append([]string{folder}, filepath.SplitList(os.Getenv("PYTHONPATH"))...), string(filepath.ListSeparator))
 	// Cached bytecode can outlive an edit made within the same second.
 	settings := []string{"PYTHONPATH=" + search, "PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1"}

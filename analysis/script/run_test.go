@@ -154,3 +154,15 @@ func TestInputsAreWhatIsDeclaredOrRead(t *testing.T) {
 		t.Errorf("got %v and %v", code, data)
 	}
 }
+
+func TestRStartsWithALargerHeapUnlessTheUserSetsOne(t *testing.T) {
+	need(t, r)
+	p := newPaper(t, "-- a.R --\nlibrary(stats)\nsource('driftpress.R')\nrecord('large', gc()[1, 3] > 2e6)\nrecord('passed', Sys.getenv('R_NSIZE'))\n", "a.R")
+	for size, want := range map[string]string{"": `true ""`, "1M": `false "1M"`} {
+		t.Setenv("R_NSIZE", size)
+		ledger, _ := mustRun(t, p, nil)
+		if got := fact(ledger, "large", "=") + " " + fact(ledger, "passed", "="); got != want {
+			t.Errorf("with R_NSIZE=%s: got %s, want %s", size, got, want)
+		}
+	}
+}
