@@ -135,10 +135,7 @@ func (p parsing) semicolons(t *ast.Text) (places []int) {
 
 // divide sorts a group's children into items and their affixes.
 func (p parsing) divide(n *citationNode) {
-	var children []ast.Node
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
-		children = append(children, c)
-	}
+	all := slices.Collect(children(n))
 	n.RemoveChildren(n)
 	var item citationItem
 	put := func(c ast.Node) {
@@ -163,7 +160,7 @@ func (p parsing) divide(n *citationNode) {
 		}
 		item = citationItem{}
 	}
-	for _, c := range children {
+	for _, c := range all {
 		if t, ok := c.(*ast.Text); ok {
 			for _, at := range p.semicolons(t) {
 				put(ast.NewTextSegment(t.Segment.WithStop(at)))
@@ -193,7 +190,7 @@ func (p parsing) onlyCommas(affix *affixNode) bool {
 
 // prepareAffixes checks the words of a citation, of which a locator is no result.
 func (p parsing) prepareAffixes(n *citationNode) {
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+	for c := range children(n) {
 		affix := &prose{parsing: p}
 		affix.gather(c)
 		if slices.ContainsFunc(n.items, func(item citationItem) bool { return item.suffix == c }) {

@@ -16,21 +16,21 @@ type citedWork struct {
 }
 
 // lookUp returns the work that a key names, or nil after a fault.
-func (s scope) lookUp(key string, pos int) *csl.Work {
-	if s.hopeless(pos) {
+func (w writer) lookUp(key string, pos int) *csl.Work {
+	if w.hopeless(pos) {
 		return nil
 	}
-	w, err := s.Bibliography.Find(key)
+	work, err := w.Bibliography.Find(key)
 	if kind, name, _ := strings.Cut(key, ":"); err != nil && isCrossReference(kind+"-") {
-		s.fail(pos, "a label takes a hyphen here; write @%s-%s, and label its target {#%[1]s-%[2]s}", kind, name)
-	} else if err != nil && s.Bibliography != nil && s.Bibliography.Unread != nil {
-		if s.next("unread") == "1" {
-			s.fail(pos, "%v", s.Bibliography.Unread)
+		w.fail(pos, "a label takes a hyphen here; write @%s-%s, and label its target {#%[1]s-%[2]s}", kind, name)
+	} else if err != nil && w.Bibliography != nil && w.Bibliography.Unread != nil {
+		if w.next("unread") == "1" {
+			w.fail(pos, "%v", w.Bibliography.Unread)
 		}
 	} else if err != nil {
-		s.fail(pos, "%v", err)
+		w.fail(pos, "%v", err)
 	}
-	return w
+	return work
 }
 
 // numberOf returns a work's place in the reference list, or zero.
@@ -39,145 +39,137 @@ func (b *build) numberOf(w *csl.Work) int {
 }
 
 // cite returns the number of a work, which follows the order of first citation.
-func (s scope) cite(item citationItem) int {
-	w := s.lookUp(item.key, item.pos)
-	if w != nil && s.numberOf(w) == 0 {
-		s.cited = append(s.cited, citedWork{w, s.uniqueID("ref-" + slug(item.key))})
+func (w writer) cite(item citationItem) int {
+	work := w.lookUp(item.key, item.pos)
+	if work != nil && w.numberOf(work) == 0 {
+		w.cited = append(w.cited, citedWork{work, "ref-" + slug(item.key)})
 	}
-	return s.numberOf(w)
+	return w.numberOf(work)
 }
 
-// A citationEntry is an item of a citation as it prints. Its number is zero
-// unless it is a work.
-type citationEntry struct {
-	number int
-	piece  piece
+// refersToLabel tells a cross-reference from a citation.
+func (b *build) refersToLabel(item citationItem) bool {
+	return isCrossReference(item.key) && !b.Bibliography.Holds(item.key)
 }
 
-func (n *citationNode) resolve(s scope) piece {
-	if s.inLink {
-		s.fail(n.Pos(), `%v, or write \@ for a plain at sign`, nestedLink("citation or cross-reference"))
-		return nothing
+// write gives the page the numbers of works, and the export their keys. There any
+// cross-references go before the brackets, which hold only what pandoc cites.
+func (n *citationNode) write(w writer) {
+	if w.inLink {
+		w.fail(n.Pos(), `%v, or write \@ for a plain at sign`, nestedLink("citation or cross-reference"))
+		return
 	}
-	var entries []citationEntry
-	var keyed, labels []piece // the works and the cross-references, for the export
-	authors, cites, annotated := "", false, n.HasChildren()
-	for i, item := range n.items {
-		e, around := citationEntry{piece: words("?")}, s.affixes(item, n.narrative)
-		if isCrossReference(item.key) && !s.Bibliography.Holds(item.key) {
-			e.piece, annotated = s.crossReference(item.key, item.pos, item.bare), true
-			labels = append(labels, around.put(e.piece), words("; "))
-		} else if e.number, cites = s.cite(item), true; e.number > 0 {
-			cited := s.cited[e.number-1]
-			keyed = append(keyed, words("; "), around.put(pandocKey(cited.Work, item.bare || n.narrative && i == 0)))
-			if e.piece = citedNumber(e.number, cited.id); i == 0 && n.narrative && !item.bare && cited.ShortAuthors() != "" {
-				authors = cited.ShortAuthors() + " "
-			}
+	if !slices.ContainsFunc(n.items, func(item citationItem) bool { return !w.refersToLabel(item) }) {
+		labels, _ := w.citationItems(n)
+		w.markup("", strings.TrimSuffix(labels, "; "))
+		return
+	}
+	authors := ""
+	if first := n.items[0]; n.narrative && !first.bare && !w.refersToLabel(first) {
+		if work := w.lookUp(first.key, first.pos); work != nil && work.ShortAuthors() != "" {
+			authors = work.ShortAuthors() + " "
 		}
-		e.piece = around.put(e.piece)
-		entries = append(entries, e)
 	}
-	list := listed(entries, annotated)
-	if !cites {
-		return list
-	}
-	shown := sequence(words(authors+"["), list, words("]"))
-	return func(w *writer) {
+	w.whole(func() {
 		w.tag(`<span class="citation">`)
-		w.exported(func(w *writer) { w.whole(shown) })
-		w.markup("</span>", "")
-		w.exportOnly(sequence(labels...))
-		w.markdown = append(pandoc.AppendText(w.markdown, authors), '[')
-		w.exportOnly(sequence(keyed[min(1, len(keyed)):]...))
-		w.markup("", "]")
-	}
-}
-
-// listed joins entries. Bare numbers are sorted, and three or more in a row
-// print as a range.
-func listed(entries []citationEntry, annotated bool) piece {
-	separator := "; "
-	if !annotated {
-		separator = ", "
-		slices.SortStableFunc(entries, func(a, b citationEntry) int { return a.number - b.number })
-		entries = slices.CompactFunc(entries, func(a, b citationEntry) bool { return a.number == b.number })
-	}
-	var pieces []piece
-	for i := 0; i < len(entries); i++ {
-		if i > 0 {
-			pieces = append(pieces, words(separator))
-		}
-		pieces = append(pieces, entries[i].piece)
-		last := i
-		for !annotated && last+1 < len(entries) && entries[last+1].number == entries[last].number+1 {
-			last++
-		}
-		if last >= i+2 {
-			pieces, i = append(pieces, words("–"), entries[last].piece), last
-		}
-	}
-	return sequence(pieces...)
-}
-
-func citedNumber(number int, id string) piece {
-	return func(w *writer) {
-		w.open("a", "class", "cite", "href", "#"+id)
-		w.text(strconv.Itoa(number))
-		w.tag("</a>")
-	}
-}
-
-// affixes are an item's words, such as "see" and ", p. 3", and what parts the
-// second from the work.
-type affixes struct {
-	prefix, suffix piece
-	gap            string
-}
-
-func (s scope) affixes(item citationItem, narrative bool) affixes {
-	a := affixes{prefix: nothing, suffix: nothing}
-	if item.prefix != nil {
-		a.prefix = sequence(s.children(item.prefix), words(" "))
-	}
-	if item.suffix == nil {
-		return a
-	}
-	a.suffix, a.gap = s.children(item.suffix), " "
-	if first, ok := item.suffix.FirstChild().(*textNode); ok && strings.HasPrefix(first.text, ",") {
-		a.gap = ""
-	} else if narrative {
-		a.gap = ", "
-	}
-	return a
-}
-
-func (a affixes) put(p piece) piece { return sequence(a.prefix, p, words(a.gap), a.suffix) }
-
-// literature resolves [12%]{cite=KEY}, a number that another work reports. The
-// page must cite that work too, so that print and Word show the source.
-func (s scope) literature(n *spanNode, id string, source setting) piece {
-	if s.inLink {
-		s.fail(source.pos, "%v", nestedLink("number from the literature"))
-	}
-	key := strings.TrimPrefix(source.value, "@")
-	work := s.lookUp(key, source.valuePos)
-	s.inLink = true
-	inner := s.children(n)
-	s.page.Cited++
-	s.checks = append(s.checks, func() {
-		if work != nil && s.numberOf(work) == 0 {
-			s.fail(source.valuePos, "this number comes from a work that the page does not cite; add [@%s] to the sentence", key)
-		}
+		w.pageText(authors + "[")
+		labels, keys := w.citationItems(n)
+		w.pageText("]")
+		w.markup("</span>", labels)
+		w.markdown = append(pandoc.AppendText(w.markdown, authors), "["+strings.TrimSuffix(keys, "; ")+"]"...)
 	})
-	return func(w *writer) {
-		number := w.numberOf(work)
-		if number == 0 {
+}
+
+// citationItems writes items to the page, and returns the Markdown of the cross-references
+// and of the works, each ended by a semicolon.
+func (w writer) citationItems(n *citationNode) (labels, keys string) {
+	annotated := n.HasChildren() || slices.ContainsFunc(n.items, w.refersToLabel)
+	var numbers []int
+	for i, item := range n.items {
+		if i > 0 && annotated {
+			w.pageText("; ")
+		}
+		if w.refersToLabel(item) {
+			labels += w.affixed(n, item, func() { w.crossReference(item) })
+			continue
+		}
+		keys += w.affixed(n, item, func() {
+			number := w.cite(item)
+			if number == 0 {
+				return
+			}
+			// A sentence that names the authors itself asks for a bare citation, which reads well in numbered styles too.
+			if item.bare || n.narrative && i == 0 {
+				w.markup("", "-")
+			}
+			if w.markup("", pandoc.Key(string(w.cited[number-1].ID))); annotated {
+				w.citedNumber(number)
+			} else {
+				numbers = append(numbers, number)
+			}
+		})
+	}
+	w.citedNumbers(numbers)
+	return labels, keys
+}
+
+// affixed writes an item between its words, such as "see" and ", p. 3", and returns the Markdown.
+func (w writer) affixed(n *citationNode, item citationItem, write func()) string {
+	return string(w.withheld(func() {
+		if item.prefix != nil {
+			w.children(item.prefix)
+			w.text(" ")
+		}
+		if write(); item.suffix == nil {
 			return
 		}
+		if first, ok := item.suffix.FirstChild().(*textNode); !ok || !strings.HasPrefix(first.text, ",") {
+			w.text(map[bool]string{true: ", ", false: " "}[n.narrative])
+		}
+		w.children(item.suffix)
+	})) + "; "
+}
+
+// citedNumbers sorts bare numbers, and prints three or more in a row as a range.
+func (w writer) citedNumbers(numbers []int) {
+	slices.Sort(numbers)
+	numbers = slices.Compact(numbers)
+	for i, number := range numbers {
+		switch {
+		case i > 0 && i+1 < len(numbers) && numbers[i+1] == numbers[i-1]+2:
+			continue
+		case i > 1 && number == numbers[i-2]+2:
+			w.pageText("–")
+		case i > 0:
+			w.pageText(", ")
+		}
+		w.citedNumber(number)
+	}
+}
+
+func (w writer) citedNumber(number int) {
+	w.open("a", "class", "cite", "href", "#"+w.cited[number-1].id)
+	w.pageText(strconv.Itoa(number))
+	w.tag("</a>")
+}
+
+// literature writes [12%]{cite=KEY}, a number that another work reports. The
+// page must cite that work too, so that print and Word show the source.
+func (w writer) literature(n *spanNode, id string, source setting) {
+	if w.inLink {
+		w.fail(source.pos, "%v", nestedLink("number from the literature"))
+	}
+	key := strings.TrimPrefix(source.value, "@")
+	work := w.lookUp(key, source.valuePos)
+	if number := w.numberOf(work); number > 0 {
 		entry := w.cited[number-1]
 		w.open("a", "id", id, "class", n.attributes.class("cited"), "href", "#"+entry.id, "data-cited", entry.id,
 			"title", "From the literature: "+entry.ShortAuthors()+" ["+strconv.Itoa(number)+"]. Not computed here.")
-		w.whole(inner)
-		w.tag("</a>")
+	} else if work != nil {
+		w.fail(source.valuePos, "this number comes from a work that the page does not cite; add [@%s] to the sentence", key)
 	}
+	w.inLink = true
+	w.page.Cited++
+	w.whole(func() { w.children(n) })
+	w.tag("</a>")
 }

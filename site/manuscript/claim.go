@@ -17,43 +17,43 @@ type claimMention struct {
 	pattern string
 }
 
-// claim resolves [words]{claim=KEY}, or {claim=!KEY} for a boolean that is
+// claim writes [words]{claim=KEY}, or {claim=!KEY} for a boolean that is
 // false. The words may hold values, which are links, so the link to
 // the claim's test is a mark that follows them.
-func (s scope) claim(n *spanNode, id string, claim setting, inner piece) piece {
-	if s.hopeless(claim.pos) {
-		return inner
+func (w writer) claim(n *spanNode, id string, claim setting) {
+	if w.hopeless(claim.pos) {
+		w.children(n)
+		return
 	}
 	pattern, negated := strings.CutPrefix(claim.value, "!")
-	key, err := s.bindings.Key(pattern)
+	key, err := w.bindings.Key(pattern)
 	holds := false
 	if err == nil {
-		holds, err = quote.Upholds(s.Ledger, key, negated)
+		holds, err = quote.Upholds(w.Ledger, key, negated)
 	}
-	if err == nil && s.inLink {
+	if err == nil && w.inLink {
 		err = nestedLink("claim")
 	}
 	if err != nil {
-		s.fail(claim.pos, "%v", err)
-		return inner
+		w.fail(claim.pos, "%v", err)
+		w.children(n)
+		return
 	}
 	class, mark, verdict, exported := "claim", "✓", "This claim holds: see its test", ""
 	if !holds {
 		class, mark, verdict = "claim claim-false", "✗", "This claim does not hold: see its test"
 		exported = ` **\[this claim does not hold\]**`
 	}
-	href := s.build.root + quote.SourceLink(s.Ledger.Values[key].Source)
+	href := w.root + quote.SourceLink(w.Ledger.Values[key].Source)
 	expects := ""
 	if negated {
 		expects = "false"
 	}
-	return func(w *writer) {
-		w.open("span", "id", id, "class", n.attributes.class(class), "data-claim", key, "data-expects", expects)
-		at := w.whole(inner)
-		w.open("a", "class", "claim-mark", "href", href, "aria-label", verdict)
-		w.markup(mark+"</a></span>", exported)
-		w.claims = append(w.claims, claimMention{Mention{key, at.Start, at.End, negated}, holds, s.at(n.Pos()), pattern})
-	}
+	w.open("span", "id", id, "class", n.attributes.class(class), "data-claim", key, "data-expects", expects)
+	at := w.whole(func() { w.children(n) })
+	w.open("a", "class", "claim-mark", "href", href, "aria-label", verdict)
+	w.markup(mark+"</a></span>", exported)
+	w.claims = append(w.claims, claimMention{Mention{key, at.Start, at.End, negated}, holds, w.at(n.Pos()), pattern})
 }
 
 // judge records a claim once its sentence is known.

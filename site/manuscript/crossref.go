@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+
 	"github.com/driftpress/driftpress/analysis/spelling"
 )
 
@@ -27,8 +29,8 @@ type Target struct {
 
 // Targets lists the page's labels.
 func (r *Resolved) Targets() (targets []Target) {
-	for _, id := range slices.Sorted(maps.Keys(r.top.labels)) {
-		targets = append(targets, Target{r.top.path, id, r.top.labels[id]})
+	for _, id := range slices.Sorted(maps.Keys(r.first.labels)) {
+		targets = append(targets, Target{r.first.path, id, r.first.labels[id]})
 	}
 	return targets
 }
@@ -38,27 +40,28 @@ func (l label) String() string { return strings.TrimSpace(l.word + " " + l.numbe
 var validID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:~+-]*$`)
 
 // declareID takes the id that an author gave, if any, with its variables filled.
-func (s scope) declareID(a attributes) string {
+func (w writer) declareID(a attributes) string {
 	if a.id == "" {
 		return ""
 	}
-	id, err := s.bindings.Key(a.id)
+	id, err := w.bindings.Key(a.id)
 	switch {
 	case err != nil:
-		s.fail(a.pos, "%v", err)
+		w.fail(a.pos, "%v", err)
 	case !validID.MatchString(id):
-		s.fail(a.pos, "the label %q may hold only letters, digits, hyphens, underscores and dots", id)
-	case slices.Contains(s.Reserved, id):
-		s.fail(a.pos, "the page's layout uses the label %q; choose another", id)
-	case s.ids[id]:
-		s.fail(a.pos, "the label %q is used twice; rename one, or in a repeated block put a {variable} in it", id)
+		w.fail(a.pos, "the label %q may hold only letters, digits, hyphens, underscores and dots", id)
+	case slices.Contains(w.Reserved, id):
+		w.fail(a.pos, "the page's layout uses the label %q; choose another", id)
+	case w.declared[id]:
+		w.fail(a.pos, "the label %q is used twice; rename one, or in a repeated block put a {variable} in it", id)
 	default:
-		return s.uniqueID(id)
+		w.declared[id], w.page.IDs = true, append(w.page.IDs, id)
+		return id
 	}
 	return ""
 }
 
-// uniqueID takes an id, adding a number if it is in use.
+// uniqueID makes up an id, adding a number if it is in use.
 func (b *build) uniqueID(base string) string {
 	id := base
 	for b.ids[id] {
@@ -72,15 +75,18 @@ func (b *build) uniqueID(base string) string {
 
 // number gives the next number of its kind to the figure, table or equation id.
 // A panel takes that of its group, with a letter.
-func (s scope) number(id, word string) string {
-	l := s.labels[s.panelsOf]
-	if s.panelsOf != "" && l.word == word {
-		s.counts["panel of "+s.panelsOf]++
-		l.number += numbering{style: "a"}.number(s.counts["panel of "+s.panelsOf])
-	} else {
-		l = label{word, s.supplement + s.next(word+s.supplement), s.supplement != ""}
+func (w writer) number(id, word string) string {
+	if !w.surveying {
+		return w.labels[id].number
 	}
-	s.labels[id] = l
+	l := w.labels[w.panelsOf]
+	if w.panelsOf != "" && l.word == word {
+		w.counts["panel of "+w.panelsOf]++
+		l.number += numbering{style: "a"}.number(w.counts["panel of "+w.panelsOf])
+	} else {
+		l = label{word, w.supplement + w.next(word+w.supplement), w.supplement != ""}
+	}
+	w.labels[id] = l
 	return l.number
 }
 
@@ -90,34 +96,25 @@ func isCrossReference(key string) bool {
 	return found && slices.Contains([]string{"fig", "tbl", "eq", "sec"}, strings.ToLower(prefix))
 }
 
-// crossReference looks its label up only when written, after all are known.
-func (s scope) crossReference(pattern string, pos int, bare bool) piece {
-	prefix, rest, _ := strings.Cut(pattern, "-")
-	id, err := s.bindings.Key(strings.ToLower(prefix) + "-" + rest)
+// crossReference writes a label of this page or another. A survey knows only those behind it.
+func (w writer) crossReference(item citationItem) {
+	prefix, rest, _ := strings.Cut(item.key, "-")
+	id, err := w.bindings.Key(strings.ToLower(prefix) + "-" + rest)
+	l, own := w.labels[id]
+	to := address{href: "#" + id}
+	if err == nil && !own && !w.surveying && !w.hopeless(item.pos) && !slices.Contains(w.document.chunkLabels, id) {
+		var target Target
+		target, err = w.elsewhere(id, w.supplement != "")
+		l = target.label
+		to, _, _ = w.locate((&url.URL{Path: "/" + target.page, Fragment: id}).String(), false)
+	}
 	if err != nil {
-		s.fail(pos, "%v", err)
-		return words("?")
+		w.fail(item.pos, "%v", err)
 	}
-	target := Target{s.path, id, label{}}
-	inSupplement := s.supplement != ""
-	s.checks = append(s.checks, func() {
-		if _, own := s.labels[id]; !own && !s.hopeless(pos) && !slices.Contains(s.document.chunkLabels, id) {
-			if target, err = s.elsewhere(id, inSupplement); err != nil {
-				s.fail(pos, "%v", err)
-			}
-		}
-	})
-	return func(w *writer) {
-		l, to := w.labels[id], address{href: "#" + id}
-		if target.page != s.path && target.page != "" {
-			l = target.label
-			to, _, _ = s.locate((&url.URL{Path: "/" + target.page, Fragment: id}).String(), false)
-		}
-		if bare && l.number != "" {
-			l.word = ""
-		}
-		w.whole(anchor(to, words(l.String()), "class", "xref"))
+	if item.bare && l.number != "" {
+		l.word = ""
 	}
+	w.whole(func() { w.anchor(to, func() { w.text(l.String()) }, "class", "xref") })
 }
 
 // elsewhere finds a label on another page. Any page may refer to a supplement,
@@ -143,16 +140,16 @@ func (b *build) elsewhere(id string, fromSupplement bool) (Target, error) {
 	return Target{}, fmt.Errorf("both %s and %s have the label %q; rename one", found[0].page, found[1].page, id)
 }
 
-// labelled puts "Figure 2." before a caption.
-func labelled(l label, caption piece) piece {
-	if l.number == "" {
-		return caption
-	}
-	return func(w *writer) {
+// legend writes apart a caption, which may be nil, after "Figure 2." if id has a number.
+func (w writer) legend(id string, caption ast.Node) writer {
+	if w = w.apart(); w.labels[id].number != "" {
 		w.tag(`<span class="label">`)
-		w.text(l.String() + ".")
+		w.text(w.labels[id].String() + ".")
 		w.tag("</span>")
 		w.text(" ")
-		caption(w)
 	}
+	if caption != nil {
+		w.children(caption)
+	}
+	return w
 }

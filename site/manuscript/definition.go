@@ -31,27 +31,20 @@ func joinDefinition(n *itemNode) bool {
 	return true
 }
 
-func (n *definitionList) resolve(s scope) piece {
-	var pieces []piece
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+func (n *definitionList) write(w writer) {
+	w.tag("<dl>")
+	for c := range children(n) {
 		if ast.IsParagraph(c) {
-			pieces = append(pieces, s.paragraph(c, "dt"))
+			w.paragraph(c, "dt")
 			continue
 		}
 		tight := !c.HasBlankPreviousLines() && !spaced(c)
-		blocks := s.item(c, tight)
-		pieces = append(pieces, func(w *writer) {
-			if tight {
-				w.markdown = bytes.TrimSuffix(w.markdown, []byte("\n"))
-			}
-			w.tag("<dd>")
-			w.indented(":   ", "    ", blocks)
-			w.markup("</dd>\n", "\n")
-		})
+		if tight {
+			w.markdown = bytes.TrimSuffix(w.markdown, []byte("\n"))
+		}
+		w.tag("<dd>")
+		w.item(c, ":   ", tight)
+		w.markup("</dd>\n", "\n")
 	}
-	return func(w *writer) {
-		w.tag("<dl>")
-		sequence(pieces...)(w)
-		w.tag("</dl>\n")
-	}
+	w.tag("</dl>\n")
 }

@@ -130,45 +130,38 @@ func lacksEach(s quote.Selection) bool {
 	return s.Each == "" && len(s.As)+len(s.Only)+len(s.Except) > 0
 }
 
-func (n *divNode) resolve(s scope) piece { return n.visibility.limit(s, n.repeat) }
+func (n *divNode) write(w writer) { w.limit(n.visibility, n.repeat) }
 
-func (n *divNode) repeat(s scope) piece {
-	if s.repeats > maxRepeats || s.hopeless(n.attributes.pos) {
-		return nothing
+func (n *divNode) repeat(w writer) {
+	if w.repeats > maxRepeats || w.hopeless(n.attributes.pos) {
+		return
 	}
-	repeats, err := n.selection.Expand(s.Ledger, s.bindings)
+	repeats, err := n.selection.Expand(w.Ledger, w.bindings)
 	if err != nil {
-		s.fail(n.attributes.pos, "%v", err)
+		w.fail(n.attributes.pos, "%v", err)
 	}
-	if s.repeats += len(repeats); s.repeats > maxRepeats {
-		s.fail(n.attributes.pos, "blocks repeat more than %d times on this page; split it with each in the front matter", maxRepeats)
-		return nothing
+	if w.repeats += len(repeats); w.repeats > maxRepeats {
+		w.fail(n.attributes.pos, "blocks repeat more than %d times on this page; split it with each in the front matter", maxRepeats)
+		return
 	}
-	pieces := make([]piece, len(repeats))
-	for i, bindings := range repeats {
-		s.bindings = bindings
-		pieces[i] = n.resolveOnce(s)
+	for _, w.bindings = range repeats {
+		n.writeOnce(w)
 	}
-	return sequence(pieces...)
 }
 
-func (n *divNode) resolveOnce(s scope) piece {
-	id := s.declareID(n.attributes)
+func (n *divNode) writeOnce(w writer) {
+	id := w.declareID(n.attributes)
 	if n.caption != nil && id != "" {
-		return n.group(s, id)
-	}
-	inner := n.body(s)
-	if id == "refs" {
-		s.referencesPlaced = true
-		inner = sequence(inner, (*writer).references)
+		n.group(w, id)
+		return
 	}
 	// A bare condition leaves no element, which would upset a grid around it.
-	if id == "" && len(n.attributes.classes) == 0 {
-		return inner
-	}
-	return func(w *writer) {
+	if id != "" || len(n.attributes.classes) > 0 {
 		w.open("div", "id", id, "class", n.attributes.class())
-		inner(w)
-		w.tag("</div>\n")
+		defer w.tag("</div>\n")
+	}
+	if n.body(w); id == "refs" {
+		w.referencesPlaced = true
+		w.references()
 	}
 }

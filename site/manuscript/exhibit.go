@@ -101,63 +101,78 @@ func (d *Document) checkPlain(f field) (used []string) {
 	return used
 }
 
-func (n *exhibitNode) resolve(s scope) piece {
-	if n.block == nil {
-		return nothing
+// An occasion is one repeat of a block, and filled is what the ledger makes of it.
+type (
+	occasion struct {
+		node   *exhibitNode
+		repeat string
 	}
-	fill := n.block.Resolve
-	if s.Draft { // only a draft is rendered again, so only a draft spends the memory
-		fill = n.block.Recall
+	filled struct {
+		*exhibit.Exhibit
+		faults []exhibit.Fault
 	}
-	e, faults := fill(s.Ledger, s.bindings)
-	for _, fault := range faults {
-		s.fail(n.at(fault.Offset), "%s", fault.Message)
+)
+
+// fill does its work once for both passes.
+func (n *exhibitNode) fill(w writer) filled {
+	this := occasion{n, w.repeat()}
+	e, known := w.exhibits[this]
+	if !known && w.Draft { // only a draft is rendered again, so only a draft spends the memory
+		e.Exhibit, e.faults = n.block.Recall(w.Ledger, w.bindings)
+	} else if !known {
+		e.Exhibit, e.faults = n.block.Resolve(w.Ledger, w.bindings)
 	}
-	// A faulty exhibit keeps its label, so that references to it add no faults.
-	if e.Content == nil && len(faults) == 0 && len(s.document.report.Problems) == 0 {
-		return nothing
-	}
-	id, word := s.declareID(attributes{id: e.ID, pos: n.at(n.block.ID.Offset)}), "Table"
-	if e.Kind == exhibit.Figure {
-		s.page.HasCharts, word = true, "Figure"
-	}
-	s.number(id, word)
-	for _, link := range e.Links {
-		link.Href = s.address(link.Target, n.at(link.Offset), false).href
-	}
-	s.page.Traced += len(e.Keys)
-	s.page.Literals = append(s.page.Literals, n.literals...)
-	caption, note := s.line(n.caption), s.line(n.note)
-	return func(w *writer) {
-		if err := w.exhibit(e, id, caption, note); err != nil {
-			s.fail(n.at(0), "%v", err)
-		}
-	}
+	w.exhibits[this] = e
+	return e
 }
 
-func (w *writer) exhibit(e *exhibit.Exhibit, id string, caption, note piece) error {
-	// Downloads lie below the page's own folder: for an SVG reached through
-	// "..", pandoc leaves out the bitmap that Word needs.
-	folder, name := path.Split(w.path)
-	download := "downloads/" + strings.TrimSuffix(name, ".html") + "/" + id
+func (n *exhibitNode) write(w writer) {
+	if n.block == nil {
+		return
+	}
+	e := n.fill(w)
+	for _, fault := range e.faults {
+		w.fail(n.at(fault.Offset), "%s", fault.Message)
+	}
+	// A faulty exhibit keeps its label, so that references to it add no faults.
+	if e.Content == nil && len(e.faults) == 0 && len(w.document.report.Problems) == 0 {
+		return
+	}
+	id, word := w.declareID(attributes{id: e.ID, pos: n.at(n.block.ID.Offset)}), "Table"
+	if e.Kind == exhibit.Figure {
+		w.page.HasCharts, word = true, "Figure"
+	}
+	w.number(id, word)
+	for _, link := range e.Links {
+		link.Href = w.address(link.Target, n.at(link.Offset), false).href
+	}
+	w.page.Traced += len(e.Keys)
+	w.page.Literals = append(w.page.Literals, n.literals...)
+
+	folder, download := w.downloads(id)
 	frame := exhibit.Frame{Templates: w.Templates, Stem: folder + download}
 	frame.Setting = exhibit.Setting{Root: w.root, Label: w.labels[id].String(), Notice: w.Notice}
-	legend := w.write(words(frame.Label + ". "))
-	part := func(p piece) (template.HTML, []byte) {
+	legend := w.apart()
+	part := func(before string, f *fragment) (template.HTML, []byte) {
+		legend.text(before)
 		legend.html = nil
-		markdown := legend.exported(p)
+		markdown := legend.withheld(func() { legend.line(f) })
 		return template.HTML(legend.html), markdown
 	}
 	var captionText, noteText []byte
-	frame.Caption, captionText = part(caption)
-	legend.text(" ")
-	frame.Note, noteText = part(note)
-	legend.passage(string(e.Kind), id, 0, len(legend.plain), e.Keys...)
-	if id == "" || e.Content == nil {
-		return nil
+	frame.Caption, captionText = part(frame.Label+". ", n.caption)
+	frame.Note, noteText = part(" ", n.note)
+	if w.surveying {
+		return
+	}
+	if legend.wholePassage(string(e.Kind), id, e.Keys...); id == "" || e.Content == nil {
+		return
 	}
 
 	html, files, err := e.Render(frame)
+	if err != nil {
+		w.fail(n.at(0), "%v", err)
+	}
 	w.tag(string(html), "\n")
 	w.page.Files = append(w.page.Files, files...)
 	title := frame.Label + ". " + pandoc.Line(captionText)
@@ -166,5 +181,11 @@ func (w *writer) exhibit(e *exhibit.Exhibit, id string, caption, note piece) err
 	} else {
 		w.exportFigure(download+".svg", title, noteText)
 	}
-	return err
+}
+
+// downloads returns the page's folder, and the way from there to one of its files. They
+// lie below it: for an SVG reached through "..", pandoc leaves out the bitmap that Word needs.
+func (b *build) downloads(name string) (folder, file string) {
+	folder, page := path.Split(b.path)
+	return folder, "downloads/" + strings.TrimSuffix(page, ".html") + "/" + name
 }

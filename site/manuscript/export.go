@@ -7,14 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftpress/driftpress/site/internal/csl"
 	"github.com/driftpress/driftpress/site/internal/pandoc"
 )
 
 // titleBlock returns the YAML from which pandoc makes a title page and a list of
 // references. Go's quoted strings are YAML's too, and so is JSON.
-func (b *build) titleBlock(meta Meta, title, subtitle, abstract *writer) []byte {
-	block := []byte("---\n")
+func (b *build) titleBlock(title, subtitle, abstract *output) []byte {
+	meta, block := b.page.Meta, []byte("---\n")
 	entry := func(name, markdown string) {
 		if markdown = strings.TrimSpace(markdown); markdown != "" {
 			if strings.Contains(markdown, "\n\n") {
@@ -71,14 +70,4 @@ func (b *build) appendLinked(markdown []byte, text, key string) []byte {
 	panel := url.URL{Path: b.path, Fragment: "key=" + key}
 	address := strings.TrimSuffix(b.URL, "/") + "/" + strings.TrimPrefix(panel.String(), "./")
 	return append(pandoc.AppendText(append(markdown, '['), text), pandoc.Destination(address)...)
-}
-
-// pandocKey writes a work as pandoc cites it. A sentence that names the authors
-// itself asks for a bare citation, which reads well in numbered styles too.
-func pandocKey(k *csl.Work, bare bool) piece {
-	key := pandoc.Key(string(k.ID))
-	if bare {
-		key = "-" + key
-	}
-	return func(w *writer) { w.markup("", key) }
 }

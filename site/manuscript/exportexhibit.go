@@ -17,7 +17,7 @@ var linkTarget = regexp.MustCompile(`\]\([^)]*\)`)
 
 // pipeTable writes rows of Markdown, the first being the head. Pandoc shares
 // out a wide table's width by the lengths of the rules.
-func (w *writer) pipeTable(rows [][]string, align []string, caption string) {
+func (w writer) pipeTable(rows [][]string, align []string, caption string) {
 	const narrowest, widest = 6, 40
 	rules := make([]string, len(align))
 	for column, side := range align {
@@ -49,7 +49,7 @@ func (w *writer) pipeTable(rows [][]string, align []string, caption string) {
 
 // exportTable writes a table block's cells. Markdown has one row of heads, so
 // the others travel in an attribute, from which an export restores them.
-func (w *writer) exportTable(grid table.Grid, caption string, note []byte) {
+func (w writer) exportTable(grid table.Grid, caption string, note []byte) {
 	rows, align := [][]string{nil}, make([]string, len(grid.Head))
 	for i, head := range grid.Head {
 		if rows[0], align[i] = append(rows[0], pandoc.Text(head)), "left"; grid.Numeric[i] {
@@ -79,12 +79,12 @@ func (w *writer) exportTable(grid table.Grid, caption string, note []byte) {
 	w.endExhibit(note)
 }
 
-func (w *writer) exportFigure(file, caption string, note []byte) {
+func (w writer) exportFigure(file, caption string, note []byte) {
 	w.markup("", "::: {.exhibit}\n!["+caption+pandoc.Destination((&url.URL{Path: file}).String())+"\n\n")
 	w.endExhibit(note)
 }
 
-func (w *writer) endExhibit(note []byte) {
+func (w writer) endExhibit(note []byte) {
 	if len(note) > 0 {
 		w.markup("", pandoc.Paragraph(note))
 	}

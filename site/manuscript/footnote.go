@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
@@ -29,7 +30,9 @@ type noteDefinition struct {
 // A note is a footnote of the page, with the id of its first reference.
 type note struct {
 	number, id, back string
-	body             piece
+	// node is its text, and at is the place of that reference.
+	node ast.Node
+	at   writer
 	// exported is set if a mark of the export leads to it.
 	exported bool
 }
@@ -66,7 +69,7 @@ func parseExclamation(_ ast.Node, block text.Reader, _ parser.Context) ast.Node 
 	return ast.NewTextSegment(segment.WithStop(segment.Start + 1))
 }
 
-func (p parsing) defineNote(n *gfmFootnote) {
+func (p parsing) defineNote(n *gfm.Footnote) {
 	label := string(n.Ref)
 	if _, defined := p.document.notes[label]; defined {
 		p.fail(n.Pos(), "the footnote [^%s] is defined twice; rename one", label)
@@ -84,54 +87,54 @@ func (d *Document) checkNotes() {
 	}
 }
 
-func (n *noteReference) resolve(s scope) piece {
-	definition, ok := s.document.notes[n.label]
+func (n *noteReference) write(w writer) {
+	definition, ok := w.document.notes[n.label]
 	if !ok {
-		s.fail(n.Pos(), "the footnote [^%s] is not defined; add a line that starts with [^%[1]s]:", n.label)
-		return nothing
+		w.fail(n.Pos(), "the footnote [^%s] is not defined; add a line that starts with [^%[1]s]:", n.label)
+		return
 	}
-	// In a repeated block, each repeat has a footnote of its own.
-	key := n.label
-	for _, binding := range s.bindings {
-		key += " " + binding.Level.Key
-	}
-	return s.footnote(n, key, func(s scope) piece {
-		s.fragment = definition.fragment
-		return s.children(definition.node)
-	})
+	w.footnote(n, n.label+w.repeat(), definition) // each repeat of a block has a footnote of its own
 }
 
-func (n *inlineNote) resolve(s scope) piece {
-	return s.footnote(n, " "+strconv.Itoa(len(s.notes)), func(s scope) piece { return s.paragraph(n, "p") })
+func (n *inlineNote) write(w writer) {
+	w.footnote(n, " "+strconv.Itoa(len(w.notes)), noteDefinition{w.fragment, n})
 }
 
-func (s scope) footnote(n ast.Node, key string, body func(scope) piece) piece {
+func (w writer) footnote(n ast.Node, key string, definition noteDefinition) {
 	switch {
-	case s.inNote:
-		s.fail(n.Pos(), "a footnote cannot have a footnote; work it into the text")
-		return nothing
-	case s.inLink:
-		s.fail(n.Pos(), "%v", nestedLink("footnote mark"))
-		return nothing
+	case w.inNote:
+		w.fail(n.Pos(), "a footnote cannot have a footnote; work it into the text")
+		return
+	case w.inLink:
+		w.fail(n.Pos(), "%v", nestedLink("footnote mark"))
+		return
 	}
-	f, back := s.notesByLabel[key], ""
+	f, back := w.notesByLabel[key], ""
 	if f == nil {
-		number := s.next("note")
-		back = s.uniqueID("fnref-" + number)
-		f = &note{number: number, id: s.uniqueID("fn-" + number), back: back}
-		s.notes, s.notesByLabel[key] = append(s.notes, f), f
-		s.inNote = true
-		f.body = body(s)
+		number := w.next("note")
+		back = w.uniqueID("fnref-" + number)
+		w.inNote, w.fragment = true, definition.fragment
+		f = &note{number: number, id: w.uniqueID("fn-" + number), back: back, node: definition.node, at: w}
+		w.notes, w.notesByLabel[key] = append(w.notes, f), f
+		if w.surveying { // what it cites is numbered here, at its mark
+			f.write(&output{})
+		}
 	}
-	f.exported = f.exported || !s.offPaper
-	return func(w *writer) {
-		w.tag(`<sup class="footnote-ref">`)
-		w.open("a", "id", back, "href", "#"+f.id, "aria-label", "Footnote "+f.number)
-		w.markup(f.number+"</a></sup>", "[^"+f.number+"]")
+	f.exported = f.exported || !w.offPaper
+	w.tag(`<sup class="footnote-ref">`)
+	w.open("a", "id", back, "href", "#"+f.id, "aria-label", "Footnote "+f.number)
+	w.markup(f.number+"</a></sup>", "[^"+f.number+"]")
+}
+
+func (f *note) write(to *output) {
+	if f.at.output = to; f.node.Type() == ast.TypeInline {
+		f.at.paragraph(f.node, "p")
+	} else {
+		f.at.children(f.node)
 	}
 }
 
-func (w *writer) footnotes() {
+func (w writer) footnotes() {
 	if len(w.notes) == 0 {
 		return
 	}
@@ -139,8 +142,8 @@ func (w *writer) footnotes() {
 	w.tag(`<section class="footnotes" aria-label="Footnotes"><ol>`)
 	for _, f := range w.notes {
 		w.open("li", "id", f.id)
-		if text := w.exported(func(w *writer) { w.indented("[^"+f.number+"]: ", "    ", f.body) }); f.exported {
-			w.markup("", string(text))
+		if text := w.withheld(func() { f.write(w.output) }); f.exported {
+			w.indent("[^"+f.number+"]: ", "    ", text)
 		}
 		// The way back ends the last paragraph, if the note ends in one.
 		const paragraphEnd = "</p>\n"

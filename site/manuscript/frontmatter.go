@@ -15,20 +15,16 @@ import (
 )
 
 type frontMatter struct {
+	// Meta holds the fields that are no Markdown.
+	Meta
 	title, subtitle, shortTitle, description, abstract *fragment
 
-	authors     []Author
-	date        Date
-	keywords    []string
 	literals    []string
-	layout      string
 	selection   quote.Selection
 	selectionAt int
 	// supplement goes before the numbers of a supplement's tables and figures.
 	supplement     string
 	bibliographies []Link
-	style          string
-	noContents     bool
 }
 
 var (
@@ -73,20 +69,20 @@ func (d *Document) readFrontMatter() int {
 				f.bibliographies = append(f.bibliographies, Link{Path: d.beside(y.String(item)), file: d.report.Source, offset: item.Offset})
 			}
 		case "csl":
-			if f.style = y.String(value); !strings.Contains(f.style, "://") {
-				f.style = d.beside(f.style)
+			if f.CSL = y.String(value); !strings.Contains(f.CSL, "://") {
+				f.CSL = d.beside(f.CSL)
 			}
 		case "toc":
-			f.noContents = !y.boolean(value)
+			f.NoContents = !y.boolean(value)
 		case "draft":
 			if y.boolean(value) {
 				d.report.Fail(value.Offset, "every page here is published; to hold this one back, start its file's name with a dot")
 			}
 		case "date":
-			f.date = y.date(value)
+			f.Date = y.date(value)
 		case "keywords":
-			if f.keywords = y.commaList(value); value.Kind == yamltree.Scalar && strings.Contains(value.Text.Value, ";") {
-				f.keywords = split(value.Text.Value, ";")
+			if f.Keywords = y.commaList(value); value.Kind == yamltree.Scalar && strings.Contains(value.Text.Value, ";") {
+				f.Keywords = split(value.Text.Value, ";")
 			}
 		case "literals":
 			for _, literal := range y.Strings(value) {
@@ -94,9 +90,9 @@ func (d *Document) readFrontMatter() int {
 			}
 			f.literals = distinct(f.literals)
 		case "layout":
-			if f.layout = y.String(value); !slices.Contains(layouts, f.layout) {
-				d.report.Fail(value.Offset, "%v", spelling.Unknown("layout", f.layout, layouts))
-				f.layout = layouts[0]
+			if f.Layout = y.String(value); !slices.Contains(layouts, f.Layout) {
+				d.report.Fail(value.Offset, "%v", spelling.Unknown("layout", f.Layout, layouts))
+				f.Layout = layouts[0]
 			}
 		case "only", "except":
 			setSelection(&f.selection, name, y.commaList(value), "")
@@ -107,7 +103,7 @@ func (d *Document) readFrontMatter() int {
 			f.selectionAt = value.Offset
 		}
 	})
-	f.authors = y.authors(people, places)
+	f.Authors = y.authors(people, places)
 	if lacksEach(f.selection) {
 		d.report.Fail(f.selectionAt, lacksEachMessage)
 	}
@@ -134,27 +130,6 @@ func (y yamlReader) supplement(n *yamltree.Node) string {
 		return "S"
 	}
 	return ""
-}
-
-// meta returns the fields that are plain text on the page.
-func (f *frontMatter) meta(s scope) Meta {
-	// These two stand only in navigation and tags, so they add nothing to the
-	// page's counts; but a false claim in them is as false.
-	traced, cited, literals := s.page.Traced, s.page.Cited, s.page.Literals
-	plain := func(line *fragment) string {
-		w := s.write(s.line(line))
-		for _, claim := range w.claims {
-			s.judge(claim, string(w.plain[claim.Start:claim.End]), w.words())
-		}
-		return w.words()
-	}
-	meta := Meta{
-		ShortTitle: plain(f.shortTitle), Description: plain(f.description),
-		Authors: f.authors, Date: f.date, Keywords: f.keywords, Layout: f.layout,
-		CSL: f.style, NoContents: f.noContents,
-	}
-	s.page.Traced, s.page.Cited, s.page.Literals = traced, cited, literals
-	return meta
 }
 
 // A yamlReader adds the forms of front matter to YAML's own.

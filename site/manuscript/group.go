@@ -52,43 +52,38 @@ func labelWord(id string) string {
 	return map[string]string{"fig": "Figure", "tbl": "Table"}[prefix]
 }
 
-// body resolves a block's children, but for its title or caption.
-func (n *divNode) body(s scope) piece {
-	var pieces []piece
+// body writes a block's children, with its title first and without its caption.
+func (n *divNode) body(w writer) {
 	if n.title != nil || n.named != nil {
-		title := s.line(n.named)
-		if n.title != nil {
-			title = s.children(n.title)
-		}
-		pieces = append(pieces, asBlock("p", enclose("strong", "**", title)))
+		w.asBlock("p", func() {
+			w.markup("<strong>", "**")
+			if w.line(n.named); n.title != nil {
+				w.children(n.title)
+			}
+			w.markup("</strong>", "**")
+		})
 	}
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+	for c := range children(n) {
 		if c != n.title && c != n.caption {
-			pieces = append(pieces, s.resolve(c))
+			w.write(c)
 		}
 	}
-	return sequence(pieces...)
 }
 
-// group resolves a numbered block, whose own figures and tables are its panels.
-func (n *divNode) group(s scope, id string) piece {
+// group writes a numbered block, whose own figures and tables are its panels.
+func (n *divNode) group(w writer, id string) {
 	word := labelWord(id)
-	s.number(id, word)
-	caption := s.children(n.caption)
-	s.panelsOf = id
-	inner := n.body(s)
-	return func(w *writer) {
-		legend := w.write(labelled(w.labels[id], caption))
-		writeLegend := func(w *writer) {
-			w.markup("<figcaption>"+string(legend.html)+"</figcaption>", "::: {.caption}\n"+pandoc.Paragraph(legend.markdown)+":::\n\n")
-		}
-		w.open("figure", "class", n.attributes.class("image", "group"), "id", id)
-		if word == "Table" {
-			sequence(writeLegend, inner)(w)
-		} else {
-			sequence(inner, writeLegend)(w)
-		}
-		w.tag("</figure>\n")
-		legend.passage(strings.ToLower(word), id, 0, len(legend.plain))
+	w.number(id, word)
+	legend := w.legend(id, n.caption)
+	w.panelsOf = id
+	w.open("figure", "class", n.attributes.class("image", "group"), "id", id)
+	if word == "Figure" {
+		n.body(w)
 	}
+	w.markup("<figcaption>"+string(legend.html)+"</figcaption>", "::: {.caption}\n"+pandoc.Paragraph(legend.markdown)+":::\n\n")
+	if word == "Table" {
+		n.body(w)
+	}
+	w.tag("</figure>\n")
+	legend.wholePassage(strings.ToLower(word), id)
 }

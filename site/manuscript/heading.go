@@ -44,25 +44,26 @@ func (h headingParser) Close(node ast.Node, reader text.Reader, pc parser.Contex
 	}
 }
 
-func (s scope) heading(n *ast.Heading) piece {
-	a, inner, level := s.attributes[n], s.children(n), n.Level
-	if s.document.demoted {
+func (w writer) heading(n *ast.Heading) {
+	a, title, level := w.attributes[n], w.apart(), n.Level
+	title.inHeading = true
+	title.children(n)
+	if w.document.demoted {
 		level = min(level+1, 6)
 	}
 	if a.has("supplement") {
-		s.supplement = cmp.Or(s.supplement, "S")
+		w.supplement = cmp.Or(w.supplement, "S")
 	}
 	// Sections have no numbers, so a reference to one prints its title.
-	if a.id = s.declareID(a); strings.HasPrefix(a.id, "sec-") {
-		s.labels[a.id] = label{word: s.write(inner).words(), supplementary: s.supplement != ""}
+	if a.id = w.declareID(a); w.surveying && strings.HasPrefix(a.id, "sec-") {
+		w.labels[a.id] = label{word: title.words(), supplementary: w.supplement != ""}
 	}
-	return func(w *writer) { w.heading(level, a, inner) }
+	w.titled(level, a, title)
 }
 
-// heading writes a heading whose id, if it has one, is already declared. Any
-// other takes its id from its resolved words.
-func (w *writer) heading(level int, a attributes, inner piece) {
-	title := w.write(inner)
+// titled writes a heading whose id, if it has one, is already declared. Any
+// other takes its id from its words.
+func (w writer) titled(level int, a attributes, title writer) {
 	w.section = title.words()
 	if a.id == "" {
 		a.id = w.uniqueID(cmp.Or(slug(w.section), "section"))
@@ -76,11 +77,11 @@ func (w *writer) heading(level int, a attributes, inner piece) {
 	w.markup(string(title.html)+"</"+tag+">\n", strings.Repeat("#", level-1)+" "+pandoc.Line(title.markdown)+"\n\n")
 	w.headingEnd = len(w.html)
 	w.page.Headings = append(w.page.Headings, Heading{level, a.id, w.section})
-	title.passage(headingKind, a.id, 0, len(title.plain))
+	title.wholePassage(headingKind, a.id)
 }
 
 // afterHeading reports whether a heading was the last thing written.
-func (w *writer) afterHeading() bool { return w.headingEnd > 0 && w.headingEnd == len(w.html) }
+func (w writer) afterHeading() bool { return w.headingEnd > 0 && w.headingEnd == len(w.html) }
 
 // slug returns the words in small letters, joined by hyphens.
 func slug(title string) string {

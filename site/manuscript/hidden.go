@@ -69,15 +69,13 @@ func (p parsing) hide(n ast.Node, source []byte) {
 	}
 }
 
-// limit resolves a piece, and keeps it out of the export if it is for the page only.
-func (v visibility) limit(s scope, resolve func(scope) piece) piece {
+// limit runs write, and keeps its words out of the export if they are for the page only.
+func (w writer) limit(v visibility, write func(writer)) {
 	switch v {
-	case hidden:
-		return nothing
+	case shown:
+		write(w)
 	case pageOnly:
-		s.offPaper = true
-		p := resolve(s)
-		return func(w *writer) { w.exported(p) }
+		w.offPaper = true
+		w.withheld(func() { write(w) })
 	}
-	return resolve(s)
 }

@@ -23,9 +23,7 @@ const unclosedComment = "this comment is never closed; end it with -->, and star
 // Any other HTML could carry a script, or a number that no check sees.
 func (p parsing) foldTags(parent ast.Node) {
 	var open []*scriptNode
-	var next ast.Node
-	for c := parent.FirstChild(); c != nil; c = next {
-		next = c.NextSibling()
+	for c := range children(parent) {
 		raw, ok := c.(*ast.RawHTML)
 		if !ok {
 			continue
@@ -76,8 +74,8 @@ type commentBlock struct {
 	closed bool
 }
 
-// resolve parts the lists on either side, as in pandoc.
-func (*commentBlock) resolve(scope) piece { return func(w *writer) { w.lastList.parted = true } }
+// write parts the lists on either side, as in pandoc.
+func (*commentBlock) write(w writer) { w.lastList.parted = true }
 
 type commentParser struct{ interrupting }
 

@@ -22,17 +22,17 @@ type picture struct {
 
 var widthPattern = regexp.MustCompile(`^\d+(?:\.\d+)?(%|px|em|in|cm|mm)?$`)
 
-func (s scope) picture(n *ast.Image) picture {
-	a := s.attributes[n]
-	p := picture{id: s.declareID(a), class: a.class(), title: unescaped(n.Title), alt: a.get("fig-alt").value}
+func (w writer) picture(n *ast.Image) picture {
+	a := w.attributes[n]
+	p := picture{id: w.declareID(a), class: a.class(), title: unescaped(n.Title), alt: a.get("fig-alt").value}
 	if pattern, isPlot := strings.CutPrefix(unescaped(n.Destination), plotScheme); isPlot {
-		p.address, p.plot = s.plot(pattern, n.Pos())
+		p.address, p.plot = w.plot(pattern, n.Pos())
 	} else {
-		p.address = s.address(unescaped(n.Destination), n.Pos(), true)
+		p.address = w.address(unescaped(n.Destination), n.Pos(), true)
 	}
 	if width := a.get("width"); width.name != "" {
 		if m := widthPattern.FindStringSubmatch(width.value); m == nil {
-			s.fail(width.pos, "a width looks like 60%% or 320px, not %q", width.value)
+			w.fail(width.pos, "a width looks like 60%% or 320px, not %q", width.value)
 		} else if p.width = width.value; m[1] == "" {
 			p.width += "px"
 		}
@@ -41,7 +41,7 @@ func (s scope) picture(n *ast.Image) picture {
 }
 
 // write shows the picture. Pandoc takes an image's description for its caption.
-func (p picture) write(w *writer, description string) {
+func (p picture) write(w writer, description string) {
 	style, size := "", ""
 	if p.width != "" {
 		style, size = "width:"+p.width, "{width="+p.width+"}"
@@ -56,40 +56,39 @@ func (p picture) write(w *writer, description string) {
 	w.markup(` alt="`+html.EscapeString(p.alt)+`">`, "!["+description+pandoc.Destination(p.exported)+size)
 }
 
-func (s scope) inlineImage(n *ast.Image) piece {
-	p := s.picture(n)
+func (w writer) inlineImage(n *ast.Image) {
+	p := w.picture(n)
 	if strings.HasPrefix(p.id, "fig-") {
-		s.fail(n.Pos(), "a numbered figure must stand alone; put a blank line before and after it")
+		w.fail(n.Pos(), "a numbered figure must stand alone; put a blank line before and after it")
 	}
-	s.inLink = true
-	p.alt = cmp.Or(p.alt, s.write(s.children(n)).words())
-	return func(w *writer) { p.write(w, pandoc.Text(p.alt)) }
+	w.inLink = true
+	description := w.apart()
+	description.children(n)
+	p.alt = cmp.Or(p.alt, description.words())
+	p.write(w, pandoc.Text(p.alt))
 }
 
-// imageFigure resolves an image that stands alone, whose description is its caption.
-func (s scope) imageFigure(n *ast.Image) piece {
-	p, caption := s.picture(n), s.children(n)
+// imageFigure writes an image that stands alone, whose description is its caption.
+func (w writer) imageFigure(n *ast.Image) {
+	p := w.picture(n)
 	id := p.id
 	if p.id = ""; strings.HasPrefix(id, "fig-") {
-		s.number(id, "Figure")
+		w.number(id, "Figure")
 	}
-	return func(w *writer) {
-		anchor := id
-		if anchor == "" {
-			anchor = w.uniqueID("image-" + w.next("image"))
-		}
-		p.alt = cmp.Or(p.alt, w.write(caption).words())
-		legend := w.write(labelled(w.labels[id], caption))
-		w.open("figure", "class", "image", "id", anchor)
-		p.write(w, pandoc.Line(legend.markdown))
-		if len(legend.html) > 0 {
-			w.tag("<figcaption>", string(legend.html), "</figcaption>")
-		}
-		w.markup("</figure>\n", "\n\n")
-		var keys []string
-		if p.plot != nil {
-			keys = []string{p.plot.Key}
-		}
-		legend.passage(string(exhibit.Figure), anchor, 0, len(legend.plain), keys...)
+	legend, numberAlone := w.legend(id, n), w.legend(id, nil)
+	p.alt = cmp.Or(p.alt, strings.TrimSpace(string(legend.plain[len(numberAlone.plain):])))
+	if id == "" {
+		id = w.uniqueID("image-" + w.next("image"))
 	}
+	w.open("figure", "class", "image", "id", id)
+	p.write(w, pandoc.Line(legend.markdown))
+	if len(legend.html) > 0 {
+		w.tag("<figcaption>", string(legend.html), "</figcaption>")
+	}
+	w.markup("</figure>\n", "\n\n")
+	var keys []string
+	if p.plot != nil {
+		keys = []string{p.plot.Key}
+	}
+	legend.wholePassage(string(exhibit.Figure), id, keys...)
 }

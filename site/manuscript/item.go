@@ -3,6 +3,7 @@ package manuscript
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -92,9 +93,7 @@ func (p parsing) settleItems(parent ast.Node) {
 	case *letteredList, *definitionList:
 		return
 	}
-	var next ast.Node
-	for c := parent.FirstChild(); c != nil; c = next {
-		next = c.NextSibling()
+	for c := range children(parent) {
 		switch n, _ := c.(*itemNode); {
 		case n == nil:
 		case letteredMarker.MatchString(n.marker + " x"):
@@ -117,23 +116,23 @@ func (n *itemNode) unwrap() {
 	n.Parent().RemoveChild(n.Parent(), n)
 }
 
-// item resolves the blocks of a list's item or a definition. In a tight list a
+// item writes the blocks of a list's item or a definition. In a tight list a
 // paragraph has no space around it.
-func (s scope) item(n ast.Node, tight bool) piece {
-	var pieces []piece
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
-		if tight && ast.IsParagraph(c) {
-			pieces = append(pieces, s.paragraph(c, "span"))
-		} else {
-			pieces = append(pieces, s.resolve(c))
+func (w writer) item(n ast.Node, marker string, tight bool) {
+	w.indent(marker, strings.Repeat(" ", len(marker)), w.withheld(func() {
+		for c := range children(n) {
+			if tight && ast.IsParagraph(c) {
+				w.paragraph(c, "span")
+			} else {
+				w.write(c)
+			}
 		}
-	}
-	return sequence(pieces...)
+	}))
 }
 
 // spaced reports whether a blank line stands between the blocks of an item.
 func spaced(item ast.Node) bool {
-	for c := item.FirstChild(); c != nil; c = c.NextSibling() {
+	for c := range children(item) {
 		if c != item.FirstChild() && c.HasBlankPreviousLines() {
 			return true
 		}

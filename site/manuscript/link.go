@@ -22,18 +22,18 @@ type address struct{ href, exported string }
 
 // address checks a link's target, fills its variables, and records it if it
 // lies within the site.
-func (s scope) address(target string, pos int, image bool) address {
-	a, link, err := s.locate(target, image)
+func (w writer) address(target string, pos int, image bool) address {
+	a, link, err := w.locate(target, image)
 	if err != nil {
-		s.fail(pos, "%v", err)
+		w.fail(pos, "%v", err)
 	} else if link.Path != "" {
-		link.Image, link.file, link.offset = image, s.Source, s.at(pos)
-		s.page.Links = append(s.page.Links, link)
+		link.Image, link.file, link.offset = image, w.Source, w.at(pos)
+		w.page.Links = append(w.page.Links, link)
 	}
 	return a
 }
 
-func (s scope) locate(target string, image bool) (address, Link, error) {
+func (w writer) locate(target string, image bool) (address, Link, error) {
 	u, err := url.Parse(string(util.URLEscape([]byte(strings.TrimSpace(target)), false)))
 	if err != nil || strings.TrimSpace(target) == "" {
 		return address{}, Link{}, fmt.Errorf("%q is not an address; give a page such as other.md#id, a file or a URL", target)
@@ -51,9 +51,9 @@ func (s scope) locate(target string, image bool) (address, Link, error) {
 		return address{u.String(), u.String()}, Link{}, nil
 	}
 
-	name, err := s.bindings.Key(u.Path)
+	name, err := w.bindings.Key(u.Path)
 	if err == nil {
-		u.Fragment, err = s.bindings.Key(u.Fragment)
+		u.Fragment, err = w.bindings.Key(u.Fragment)
 	}
 	if err != nil {
 		return address{}, Link{}, err
@@ -63,13 +63,13 @@ func (s scope) locate(target string, image bool) (address, Link, error) {
 	} else if strings.HasSuffix(name, "/") {
 		name += "index.html"
 	}
-	link := Link{Path: path.Join(path.Dir(s.path), name), Fragment: u.Fragment}
+	link := Link{Path: path.Join(path.Dir(w.path), name), Fragment: u.Fragment}
 	switch {
 	case name == "":
-		link.Path = s.path
+		link.Path = w.path
 	case name[0] == '/':
 		link.Path = path.Clean(name)[1:]
-		name = s.build.root + link.Path
+		name = w.root + link.Path
 	}
 	if link.Path == ".." || strings.HasPrefix(link.Path, "../") || link.Path == "" {
 		return address{}, Link{}, fmt.Errorf("%q lies outside the content folder; move the file into it, or link to a URL", target)
@@ -81,9 +81,9 @@ func (s scope) locate(target string, image bool) (address, Link, error) {
 	}
 	if image {
 		a.exported = a.href
-	} else if s.URL != "" {
+	} else if w.URL != "" {
 		relative.Path = link.Path
-		a.exported = strings.TrimSuffix(s.URL, "/") + "/" + relative.String()
+		a.exported = strings.TrimSuffix(w.URL, "/") + "/" + relative.String()
 	}
 	return a, link, nil
 }
@@ -93,36 +93,35 @@ func unescaped(source []byte) string {
 	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(source))))
 }
 
-func (s scope) link(n *ast.Link) piece {
-	if s.inLink {
-		return s.children(n)
+func (w writer) link(n *ast.Link) {
+	if w.inLink {
+		w.children(n)
+		return
 	}
-	to, a := s.address(unescaped(n.Destination), n.Pos(), false), s.attributes[n]
-	id := s.declareID(a)
-	s.inLink = true
-	return anchor(to, s.children(n), "id", id, "class", a.class(), "title", unescaped(n.Title))
+	to, a := w.address(unescaped(n.Destination), n.Pos(), false), w.attributes[n]
+	w.inLink = true
+	w.anchor(to, func() { w.children(n) }, "id", w.declareID(a), "class", a.class(), "title", unescaped(n.Title))
 }
 
-func (s scope) autoLink(n *ast.AutoLink) piece {
-	shown, target := words(string(n.Label(s.source))), string(n.URL(s.source))
-	if s.inLink {
-		return shown
+func (w writer) autoLink(n *ast.AutoLink) {
+	shown, target := string(n.Label(w.source)), string(n.URL(w.source))
+	if w.inLink {
+		w.text(shown)
+		return
 	}
 	if n.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(strings.ToLower(target), "mailto:") {
 		target = "mailto:" + target
 	}
-	return anchor(s.address(target, n.Pos(), false), shown)
+	w.anchor(w.address(target, n.Pos(), false), func() { w.text(shown) })
 }
 
 // anchor writes a link. The export keeps only the words of one that would lead
 // nowhere from a Word file.
-func anchor(to address, inner piece, pairs ...string) piece {
-	return func(w *writer) {
-		w.open("a", append([]string{"href", to.href}, pairs...)...)
-		if markdown := string(w.exported(inner)); to.exported == "" {
-			w.markup("</a>", markdown)
-		} else {
-			w.markup("</a>", "["+markdown+pandoc.Destination(to.exported))
-		}
+func (w writer) anchor(to address, write func(), pairs ...string) {
+	w.open("a", append([]string{"href", to.href}, pairs...)...)
+	if markdown := string(w.withheld(write)); to.exported == "" {
+		w.markup("</a>", markdown)
+	} else {
+		w.markup("</a>", "["+markdown+pandoc.Destination(to.exported))
 	}
 }

@@ -114,13 +114,14 @@ func (n numbering) marker(value int) string {
 	return fmt.Sprintf("%-3s ", fmt.Sprintf(n.form, n.number(value)))
 }
 
-func (n *letteredList) resolve(s scope) piece { return s.list(n, n.numbering, n.start, !n.loose) }
+func (n *letteredList) write(w writer) { w.list(n, n.numbering, n.start, !n.loose) }
 
-func (s scope) plainList(n *ast.List) piece {
-	if !n.IsOrdered() {
-		return s.list(n, numbering{}, 1, n.IsTight)
+func (w writer) plainList(n *ast.List) {
+	if n.IsOrdered() {
+		w.list(n, numbering{"1", "%s" + string(n.Marker)}, n.Start, n.IsTight)
+	} else {
+		w.list(n, numbering{}, 1, n.IsTight)
 	}
-	return s.list(n, numbering{"1", "%s" + string(n.Marker)}, n.Start, n.IsTight)
 }
 
 // A writtenList is the last list that a writer wrote, and the length of its HTML then.
@@ -131,11 +132,7 @@ type writtenList struct {
 	parted bool
 }
 
-func (s scope) list(n ast.Node, marks numbering, start int, tight bool) piece {
-	var items []piece
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
-		items = append(items, s.item(c, tight))
-	}
+func (w writer) list(n ast.Node, marks numbering, start int, tight bool) {
 	tag, first, style := "ul", "", strings.TrimPrefix(marks.style, "1")
 	if marks.style != "" {
 		if tag = "ol"; start != 1 {
@@ -143,30 +140,28 @@ func (s scope) list(n ast.Node, marks numbering, start int, tight bool) piece {
 		}
 	}
 	end := "</" + tag + ">\n"
-	return func(w *writer) {
-		// The lists that a repeated block makes run on as one.
-		switch last := w.lastList; {
-		case last.end == 0 || last.end != len(w.html) || last.numbering != marks:
-			w.open(tag, "start", first, "type", style)
-		case last.parted:
-			w.markup("", "<!-- -->\n\n")
-			w.open(tag, "start", first, "type", style)
-		default:
-			if w.html = w.html[:len(w.html)-len(end)]; tight && bytes.HasSuffix(w.markdown, []byte("\n\n")) {
-				w.markdown = w.markdown[:len(w.markdown)-1]
-			}
+	// The lists that a repeated block makes run on as one.
+	switch last := w.lastList; {
+	case last.end == 0 || last.end != len(w.html) || last.numbering != marks:
+		w.open(tag, "start", first, "type", style)
+	case last.parted:
+		w.markup("", "<!-- -->\n\n")
+		w.open(tag, "start", first, "type", style)
+	default:
+		if w.html = w.html[:len(w.html)-len(end)]; tight && bytes.HasSuffix(w.markdown, []byte("\n\n")) {
+			w.markdown = w.markdown[:len(w.markdown)-1]
 		}
-		for i, item := range items {
-			marker := marks.marker(start + i)
-			w.tag("<li>")
-			w.indented(marker, strings.Repeat(" ", len(marker)), item)
-			if w.tag("</li>\n"); !tight || i == len(items)-1 {
-				w.markup("", "\n")
-			}
-		}
-		w.tag(end)
-		w.lastList = writtenList{numbering: marks, end: len(w.html)}
 	}
+	for item := range children(n) {
+		w.tag("<li>")
+		w.item(item, marks.marker(start), tight)
+		if w.tag("</li>\n"); !tight || item == n.LastChild() {
+			w.markup("", "\n")
+		}
+		start++
+	}
+	w.tag(end)
+	w.lastList = writtenList{numbering: marks, end: len(w.html)}
 }
 
 var checkboxes = map[string]string{"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}

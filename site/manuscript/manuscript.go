@@ -2,17 +2,18 @@
 //
 // The work has three stages. [Parse] builds goldmark's tree and finds the
 // faults that need no ledger, typed numbers among them. [Document.Resolve]
-// turns the tree into pieces, looking values up and numbering exhibits and
-// citations. [Resolved.Write] writes the pieces as HTML, Markdown and plain
-// text at once. It comes last so that a reference may point forward, or to
-// another page.
+// surveys a page for its labels and citations, so that a reference may point
+// forward, or to another page. [Resolved.Write] then walks the tree again, and
+// writes HTML, Markdown and plain text at once.
 //
 // Each feature of the syntax has one file, with its node, parser and output.
 // The package reads no files, and knows no layout and no statistics.
 package manuscript
 
 import (
+	"cmp"
 	"html/template"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -95,7 +96,7 @@ func parseDocument(name, path string, text []byte, earlier *Document, oddKeys []
 		d.earlier = earlier.blocks
 		defer func() { d.earlier = nil }()
 	}
-	d.front.layout = layouts[0]
+	d.front.Layout = layouts[0]
 	if !d.report.Readable() {
 		return d
 	}
@@ -159,68 +160,84 @@ type Options struct {
 
 // A Resolved is a page whose labels are known, but which is not yet written.
 type Resolved struct {
-	top                             scope
-	title, subtitle, abstract, body piece
+	first   *build
+	variant Variant
 }
 
-// Resolve looks up and numbers all that a variant holds. It may run concurrently.
+// Resolve numbers all that a variant holds. It may run concurrently.
 func (d *Document) Resolve(variant Variant, options Options) *Resolved {
 	// The front matter may name the bibliography, so the first reading cannot know its keys.
 	if odd := cutShort(d.report.Text, options.Bibliography.OddKeys()); odd != nil {
 		d = parseDocument(d.report.Name, d.path, d.report.Text, d, odd)
 	}
-	top := scope{build: newBuild(d, variant, options), bindings: variant.Bindings}
-	return &Resolved{top, top.line(d.front.title), top.line(d.front.subtitle), top.blocks(d.front.abstract), top.blocks(d.body)}
+	w := newWriter(d, variant, options, &survey{labels: map[string]label{}, exhibits: map[occasion]filled{}})
+	w.surveying = true
+	w.wholePage()
+	return &Resolved{w.build, variant}
 }
 
 // Write finishes the page, given the targets of all pages of the site. Call it once.
 func (r *Resolved) Write(targets []Target) *Page {
-	top, b, d := r.top, r.top.build, r.top.document
-	b.targets = targets
-	for _, check := range b.checks {
-		check()
+	d := r.first.document
+	w := newWriter(d, r.variant, r.first.Options, r.first.survey)
+	w.targets = targets
+	maps.Copy(w.ids, r.first.declared) // an id that is made up gives way to the author's
+	for i, cited := range w.cited {
+		w.cited[i].id = w.uniqueID(cited.id)
 	}
-
-	meta := d.front.meta(top)
-	head, sub := b.writeTitle(r.title), b.writeTitle(r.subtitle)
-	meta.Title, meta.Subtitle = head.rich(), sub.rich()
-	summary := b.writeAbstract(r.abstract, &meta)
-	if meta.ShortTitle == "" {
-		meta.ShortTitle = meta.Title.Text
-	}
-	w := b.write(sequence(r.body, b.writeEndMatter))
-
-	page := b.page
+	titleBlock, page := w.wholePage(), w.page
 	for _, passage := range page.Passages {
 		for _, key := range passage.Keys {
-			if e := b.Ledger.Values[key]; e != nil && e.Stated {
+			if e := w.Ledger.Values[key]; e != nil && e.Stated {
 				page.Stated++
 			}
 		}
 	}
-	page.Meta, page.Body = meta, template.HTML(w.html)
-	page.Markdown = slices.Concat(b.titleBlock(meta, head, sub, summary), b.notice(), w.markdown)
-	page.Problems, page.Warnings = slices.Concat(d.report.Problems, b.Problems), append(page.Warnings, d.notices()...)
+	page.Body, page.Markdown = template.HTML(w.html), slices.Concat(titleBlock, w.notice(), w.markdown)
+	page.Problems, page.Warnings = slices.Concat(d.report.Problems, w.Problems), append(page.Warnings, d.notices()...)
 	return page
 }
 
-// writeTitle writes a title or subtitle, which is a passage only if it quotes
-// the ledger.
-func (b *build) writeTitle(title piece) *writer {
-	w := b.write(title)
-	if len(w.values)+len(w.claims) > 0 {
-		w.passage(headingKind, "", 0, len(w.plain))
+// wholePage fills in the page's Meta, writes its body, and returns the export's title block.
+func (w writer) wholePage() []byte {
+	front, meta := &w.document.front, &w.page.Meta
+	*meta = front.Meta
+	title, subtitle := w.title(front.title), w.title(front.subtitle)
+	meta.Title, meta.Subtitle = title.rich(), subtitle.rich()
+	abstract := w.abstract(front.abstract)
+	w.blocks(w.document.body)
+	meta.ShortTitle = cmp.Or(w.plainField(front.shortTitle), meta.Title.Text)
+	meta.Description = cmp.Or(w.plainField(front.description), meta.Description)
+	if w.surveying {
+		return nil
 	}
-	return w
+	if len(w.cited) > 0 && !w.referencesPlaced {
+		if !w.afterHeading() {
+			heading := w.apart()
+			heading.text("References")
+			w.titled(2, attributes{}, heading)
+		}
+		w.references()
+	}
+	w.footnotes()
+	return w.titleBlock(title, subtitle, abstract)
 }
 
-func (b *build) writeAbstract(abstract piece, meta *Meta) *writer {
-	first := len(b.page.Passages)
-	b.section = "Abstract"
-	w := b.write(abstract)
-	b.section = ""
+// title writes a title or subtitle, which is a passage only if it quotes the ledger.
+func (w writer) title(f *fragment) *output {
+	if w = w.apart().line(f); len(w.values)+len(w.claims) > 0 {
+		w.wholePassage(headingKind, "")
+	}
+	return w.output
+}
+
+func (w writer) abstract(f *fragment) *output {
+	first, meta := len(w.page.Passages), &w.page.Meta
+	w.section = "Abstract"
+	w = w.apart().blocks(f)
+	w.section = ""
 	var sentences []string
-	for _, passage := range b.page.Passages[first:] {
+	for _, passage := range w.page.Passages[first:] {
 		sentences = append(sentences, passage.Text)
 		// A run-in heading, such as "Background.", describes nothing.
 		if meta.Description == "" && strings.Count(passage.Text, " ") > 2 {
@@ -228,15 +245,17 @@ func (b *build) writeAbstract(abstract piece, meta *Meta) *writer {
 		}
 	}
 	meta.Abstract = Rich{template.HTML(w.html), strings.Join(sentences, " ")}
-	return w
+	return w.output
 }
 
-func (b *build) writeEndMatter(w *writer) {
-	if len(b.cited) > 0 && !b.referencesPlaced {
-		if !w.afterHeading() {
-			w.heading(2, attributes{}, words("References"))
-		}
-		w.references()
+// plainField returns the words of a field that stands only in navigation and tags.
+// It adds nothing to the page's counts; but a false claim in it is as false.
+func (w writer) plainField(f *fragment) string {
+	traced, cited, literals := w.page.Traced, w.page.Cited, w.page.Literals
+	w = w.apart().line(f)
+	for _, claim := range w.claims {
+		w.judge(claim, string(w.plain[claim.Start:claim.End]), w.words())
 	}
-	w.footnotes()
+	w.page.Traced, w.page.Cited, w.page.Literals = traced, cited, literals
+	return w.words()
 }

@@ -78,37 +78,32 @@ func closingDollar(b []byte) int {
 	return -1
 }
 
-func (n *mathNode) resolve(s scope) piece {
+func (n *mathNode) write(w writer) {
 	if n.tex == "" {
-		return nothing
+		return
 	}
-	s.page.HasMath = true
+	w.page.HasMath = true
 	if n.literal {
-		s.page.Literals = append(s.page.Literals, n.tex)
+		w.page.Literals = append(w.page.Literals, n.tex)
 	}
 	tex := html.EscapeString(n.tex)
-	plain := func(w *writer) { w.plain = append(w.plain, strings.Join(strings.Fields(n.tex), " ")...) }
+	w.wholePlain(strings.Join(strings.Fields(n.tex), " "))
 	if !n.display {
-		return func(w *writer) {
-			w.markup(`<span class="math">`+tex+"</span>", "$"+n.tex+"$")
-			w.whole(plain)
-		}
+		w.markup(`<span class="math">`+tex+"</span>", "$"+n.tex+"$")
+		return
 	}
-	a := s.attributes[n]
-	id, number, exported := s.declareID(a), "", n.tex
+	a := w.attributes[n]
+	id, number, exported := w.declareID(a), "", n.tex
 	if strings.HasPrefix(id, "eq-") {
-		number = s.number(id, "Equation")
+		number = w.number(id, "Equation")
 		exported += ` \qquad (` + number + ")" // Word has no other place for it
 	}
-	return func(w *writer) {
-		w.open("span", "class", a.class("equation"), "id", id)
-		w.markup(`<span class="math display">`+tex+"</span>", "$$"+exported+"$$")
-		if number != "" {
-			w.tag(`<span class="equation-number">(`, number, ")</span>")
-		}
-		w.tag("</span>")
-		w.whole(plain)
+	w.open("span", "class", a.class("equation"), "id", id)
+	w.markup(`<span class="math display">`+tex+"</span>", "$$"+exported+"$$")
+	if number != "" {
+		w.tag(`<span class="equation-number">(`, number, ")</span>")
 	}
+	w.tag("</span>")
 }
 
 // A mathBlock is a paragraph that opens with a display equation of several
@@ -117,8 +112,6 @@ type mathBlock struct {
 	blockNode
 	closed bool
 }
-
-func (n *mathBlock) resolve(s scope) piece { return s.paragraph(n, "p") }
 
 type mathBlockParser struct{ interrupting }
 

@@ -2,10 +2,12 @@ package manuscript
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -66,7 +68,7 @@ type fragment struct {
 	source []byte
 	// at turns an offset in source into one in the file.
 	at         func(int) int
-	root       ast.Node
+	tree       ast.Node
 	attributes map[ast.Node]attributes
 	captions   map[ast.Node]ast.Node
 	// scriptEnds holds the places of the marks that close a sub- or superscript.
@@ -97,9 +99,9 @@ func (d *Document) parse(syntax parser.Parser, source []byte, at func(int) int) 
 	}
 	pc := &headingLinks{Context: parser.NewContext(), byTitle: map[string]parser.Reference{}}
 	pc.Set(parsingKey, p)
-	p.root = syntax.Parse(text.NewReader(source), parser.WithContext(pc))
-	p.prune(p.root, 0)
-	p.prepare(p.root)
+	p.tree = syntax.Parse(text.NewReader(source), parser.WithContext(pc))
+	p.prune(p.tree, 0)
+	p.prepare(p.tree)
 	return p.fragment
 }
 
@@ -159,7 +161,7 @@ func (p parsing) prune(n ast.Node, depth int) {
 		p.fail(n.Pos(), nestedTooDeep, maxDepth)
 		n.RemoveChildren(n)
 	}
-	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+	for c := range children(n) {
 		p.prune(c, depth+1)
 	}
 }
@@ -202,23 +204,21 @@ func (p parsing) prepareBlock(n ast.Node) {
 		if p.prepareExhibit(n); n.Parent() != nil {
 			p.refuseChunk(n)
 		}
-	case *gfmTable:
+	case *gfm.Table:
 		p.prepareTable(n)
-	case *gfmFootnote:
+	case *gfm.Footnote:
 		p.defineNote(n)
 	}
 }
 
 func (p parsing) prepareInline(parent ast.Node) {
 	p.foldTags(parent)
-	for c := parent.FirstChild(); c != nil; {
-		next := c.NextSibling()
+	for c := range children(parent) {
 		if list, ok := c.(*attributeNode); ok {
 			p.attach(list)
 		} else {
 			p.prepareInline(c)
 		}
-		c = next
 	}
 }
 
@@ -306,5 +306,17 @@ func balanced(b []byte) []byte {
 func adopt(n, end ast.Node) {
 	for c := n.NextSibling(); c != nil && c != end; c = n.NextSibling() {
 		n.AppendChild(n, c)
+	}
+}
+
+// children yields a node's children, each of which may be moved or removed in its turn.
+func children(parent ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		var next ast.Node
+		for c := parent.FirstChild(); c != nil; c = next {
+			if next = c.NextSibling(); !yield(c) {
+				return
+			}
+		}
 	}
 }

@@ -16,12 +16,12 @@ const (
 )
 
 // begin starts the plain text of a new block.
-func (w *writer) begin() {
+func (w *output) begin() {
 	w.plain, w.values, w.claims, w.unbroken = w.plain[:0], w.values[:0], w.claims[:0], w.unbroken[:0]
 }
 
 // sentences records each sentence of the current paragraph.
-func (w *writer) sentences(anchor string) {
+func (w writer) sentences(anchor string) {
 	start := 0
 	for i, c := range w.plain {
 		if c != ' ' || !english.EndsSentence(w.plain[start:i]) || !w.startsSentence(i+1) {
@@ -36,14 +36,19 @@ func (w *writer) sentences(anchor string) {
 }
 
 // startsSentence allows a small letter only where a value or code supplies it.
-func (w *writer) startsSentence(i int) bool {
+func (w *output) startsSentence(i int) bool {
 	c, _ := utf8.DecodeRune(w.plain[i:])
 	return !unicode.IsLower(c) || slices.ContainsFunc(w.unbroken, func(s english.Stretch) bool { return s.Start == i })
 }
 
+// wholePassage records all of the current block as one.
+func (w writer) wholePassage(kind, anchor string, keys ...string) {
+	w.passage(kind, anchor, 0, len(w.plain), keys...)
+}
+
 // passage records part of the current block, and reports its false claims.
 // Keys are those that the block quotes outside its text.
-func (w *writer) passage(kind, anchor string, start, end int, keys ...string) {
+func (w writer) passage(kind, anchor string, start, end int, keys ...string) {
 	text := strings.TrimLeft(string(w.plain[start:end]), " ")
 	from := end - len(text)
 	text = strings.TrimRight(text, " ")

@@ -3,8 +3,6 @@ package manuscript
 import (
 	"fmt"
 	"net/url"
-	"path"
-	"strings"
 
 	"github.com/driftpress/driftpress/analysis/script/plot"
 	"github.com/driftpress/driftpress/analysis/trace"
@@ -16,31 +14,32 @@ import (
 const plotScheme = "plot:"
 
 // plot adds a recorded plot to the page's files, and returns its address there.
-func (s scope) plot(pattern string, pos int) (address, *quote.Quote) {
-	q, image, err := s.findPlot(pattern)
-	if err != nil {
-		s.fail(pos, "%v", err)
+func (w writer) plot(pattern string, pos int) (address, *quote.Quote) {
+	if w.surveying {
 		return address{}, nil
 	}
-	// As an exhibit's downloads do, it lies below the page's folder, where pandoc looks.
-	folder, page := path.Split(s.path)
-	name := "downloads/" + strings.TrimSuffix(page, ".html") + "/plot-" + url.QueryEscape(q.Key) + plot.Extensions[image.Type]
-	s.page.Files = append(s.page.Files, exhibit.File{Path: folder + name, Data: image.Data})
-	s.page.Traced++
+	q, image, err := w.findPlot(pattern)
+	if err != nil {
+		w.fail(pos, "%v", err)
+		return address{}, nil
+	}
+	folder, name := w.downloads("plot-" + url.QueryEscape(q.Key) + plot.Extensions[image.Type])
+	w.page.Files = append(w.page.Files, exhibit.File{Path: folder + name, Data: image.Data})
+	w.page.Traced++
 	href := (&url.URL{Path: name}).String()
 	return address{href, href}, &q
 }
 
-func (s scope) findPlot(pattern string) (q quote.Quote, image *trace.Image, err error) {
-	if q.Key, err = s.bindings.Key(pattern); err != nil {
+func (w writer) findPlot(pattern string) (q quote.Quote, image *trace.Image, err error) {
+	if q.Key, err = w.bindings.Key(pattern); err != nil {
 		return q, nil, err
 	}
-	switch q.Entry, err = s.Ledger.Lookup(q.Key); {
+	switch q.Entry, err = w.Ledger.Lookup(q.Key); {
 	case err != nil:
 		return q, nil, err
 	case q.Entry.Image == nil:
 		return q, nil, fmt.Errorf("%q is not a plot; save one, then record the name of its file", q.Key)
-	case s.inLink:
+	case w.inLink:
 		return q, nil, nestedLink("plot")
 	}
 	// The ledger may have come from a file.

@@ -9,7 +9,7 @@ const referenceKind = "reference"
 
 // references writes the list of cited works. The export only
 // marks their place, for pandoc to fill in any style.
-func (w *writer) references() {
+func (w writer) references() {
 	if len(w.cited) == 0 {
 		return
 	}
@@ -17,22 +17,21 @@ func (w *writer) references() {
 	for _, cited := range w.cited {
 		w.open("li", "id", cited.id)
 		w.begin()
-		w.exported(cited.reference)
-		w.passage(referenceKind, cited.id, 0, len(w.plain))
+		description := cited.Description()
+		w.tag(description.HTML())
+		w.plain = append(w.plain, description.Plain()...)
+		if doi := string(cited.DOI); doi != "" {
+			w.workLink(" ", &url.URL{Scheme: "https", Host: "doi.org", Path: "/" + doi}, "doi:"+doi)
+		} else if u, err := url.Parse(string(cited.URL)); err == nil && slices.Contains(schemes, u.Scheme) {
+			w.workLink(" Available from: ", u, string(cited.URL))
+		}
+		w.wholePassage(referenceKind, cited.id)
 		w.tag("</li>\n")
 	}
 	w.markup("</ol>\n", "::: {#refs}\n:::\n\n")
 }
 
-func (k citedWork) reference(w *writer) {
-	description := k.Description()
-	w.tag(description.HTML())
-	w.plain = append(w.plain, description.Plain()...)
-	if doi := string(k.DOI); doi != "" {
-		w.text(" ")
-		anchor(address{href: (&url.URL{Scheme: "https", Host: "doi.org", Path: "/" + doi}).String()}, words("doi:"+doi))(w)
-	} else if u, err := url.Parse(string(k.URL)); err == nil && slices.Contains(schemes, u.Scheme) {
-		w.text(" Available from: ")
-		anchor(address{href: u.String()}, words(string(k.URL)))(w)
-	}
+func (w writer) workLink(before string, to *url.URL, words string) {
+	w.pageText(before)
+	w.anchor(address{href: to.String()}, func() { w.pageText(words) })
 }

@@ -70,12 +70,8 @@ func closingMark(line []byte) int {
 	return -1
 }
 
-func (n *scriptNode) resolve(s scope) piece {
-	inner, mark := s.children(n), "^"
-	if n.tag == "sub" {
-		mark = "~"
-	}
-	return enclose(n.tag, mark, func(w *writer) {
-		w.markup("", strings.ReplaceAll(string(w.exported(inner)), " ", `\ `))
-	})
+func (n *scriptNode) write(w writer) {
+	mark := map[string]string{"sup": "^", "sub": "~"}[n.tag]
+	w.markup("<"+n.tag+">", mark)
+	w.markup("</"+n.tag+">", strings.ReplaceAll(string(w.exported(n)), " ", `\ `)+mark)
 }

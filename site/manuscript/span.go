@@ -3,6 +3,7 @@ package manuscript
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -112,35 +113,36 @@ type (
 func (bracketOnly) Peek() byte                                 { return ' ' }
 func (noReferences) Reference(string) (parser.Reference, bool) { return nil, false }
 
-func (n *spanNode) resolve(s scope) piece { return n.visibility.limit(s, n.show) }
+func (n *spanNode) write(w writer) { w.limit(n.visibility, n.show) }
 
-func (n *spanNode) show(s scope) piece {
-	id := s.declareID(n.attributes)
+func (n *spanNode) show(w writer) {
+	id := w.declareID(n.attributes)
 	claim, source := n.attributes.get("claim"), n.attributes.get("cite")
 	if source.name != "" && claim.name != "" {
-		s.fail(claim.pos, "a span is a claim or a number from the literature, not both; put one inside the other")
+		w.fail(claim.pos, "a span is a claim or a number from the literature, not both; put one inside the other")
 	}
 	if source.name != "" {
-		return s.literature(n, id, source)
+		w.literature(n, id, source)
+		return
 	}
-	inner := s.children(n)
-	if n.attributes.has(literalClass) {
-		s.page.Literals = append(s.page.Literals, s.write(inner).words())
+	if start := len(w.plain); n.attributes.has(literalClass) {
+		defer func() {
+			w.page.Literals = append(w.page.Literals, strings.TrimSpace(string(w.plain[min(start, len(w.plain)):])))
+		}()
 	}
 	if claim.name != "" {
-		return s.claim(n, id, claim, inner)
+		w.claim(n, id, claim)
+		return
 	}
 	// Pandoc gives these classes their look in every format.
 	opening, closing := "", ""
 	if i := slices.IndexFunc(n.attributes.classes, func(class string) bool { return typefaces[class] }); i >= 0 {
 		opening, closing = "[", "]{."+n.attributes.classes[i]+"}"
 	}
-	return func(w *writer) {
-		w.open("span", "id", id, "class", n.attributes.class())
-		w.markup("", opening)
-		inner(w)
-		w.markup("</span>", closing)
-	}
+	w.open("span", "id", id, "class", n.attributes.class())
+	w.markup("", opening)
+	w.children(n)
+	w.markup("</span>", closing)
 }
 
 var typefaces = english.Set("smallcaps underline mark")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,8 +18,8 @@ import (
 // the table writes.
 type captionNode struct{ blockNode }
 
-func (p parsing) prepareTable(n *gfmTable) {
-	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
+func (p parsing) prepareTable(n *gfm.Table) {
+	for row := range children(n) {
 		if last := row.LastChild(); last != nil && last.Lines().Len() > 0 {
 			end := last.Lines().At(0).Stop
 			if rest, _, _ := bytes.Cut(p.source[end:], []byte("\n")); len(bytes.Trim(rest, " \t|")) > 0 {
@@ -38,7 +39,7 @@ func (p parsing) prepareTable(n *gfmTable) {
 // takeCaption makes an item the caption of the table before it, or else after it.
 func (p parsing) takeCaption(n *itemNode) bool {
 	for _, table := range []ast.Node{n.PreviousSibling(), n.NextSibling()} {
-		if _, ok := table.(*gfmTable); ok && p.captions[table] == nil && n.marker != "~" && n.ChildCount() == 1 && ast.IsParagraph(n.FirstChild()) {
+		if _, ok := table.(*gfm.Table); ok && p.captions[table] == nil && n.marker != "~" && n.ChildCount() == 1 && ast.IsParagraph(n.FirstChild()) {
 			caption := &captionNode{}
 			for text := n.FirstChild(); text.HasChildren(); {
 				caption.AppendChild(caption, text.FirstChild())
@@ -66,20 +67,10 @@ func (p parsing) refuseBars(n *ast.Paragraph) {
 	}
 }
 
-func (s scope) table(n *gfmTable) piece {
-	id, caption := "", piece(nothing)
-	if node := s.captions[n]; node != nil {
-		if id, caption = s.declareID(s.attributes[node]), s.children(node); strings.HasPrefix(id, "tbl-") {
-			s.number(id, "Table")
-		}
-	}
-	var rows [][]piece
-	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []piece
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, s.children(cell))
-		}
-		rows = append(rows, cells)
+func (w writer) table(n *gfm.Table) {
+	id := w.declareID(w.attributes[w.captions[n]])
+	if strings.HasPrefix(id, "tbl-") {
+		w.number(id, "Table")
 	}
 	align := make([]string, len(n.Alignments))
 	for i, side := range n.Alignments {
@@ -87,23 +78,18 @@ func (s scope) table(n *gfmTable) piece {
 			align[i] = side.String()
 		}
 	}
-	return func(w *writer) { w.table(id, caption, rows, align) }
-}
-
-func (w *writer) table(id string, caption piece, rows [][]piece, align []string) {
-	l := w.labels[id]
+	l, legend := w.labels[id], w.legend(id, w.captions[n])
 	if id == "" {
 		id = w.uniqueID("table-" + w.next("table"))
 	}
 	w.open("div", "class", "table-scroll", "id", id, "tabindex", "0", "role", "group", "aria-label", cmp.Or(l.String(), "Table"))
 	w.tag("<table>")
-	legend := w.write(labelled(l, caption))
 	if len(legend.html) > 0 {
 		w.tag("<caption>", string(legend.html), "</caption>")
-		legend.passage(string(exhibit.Table), id, 0, len(legend.plain))
+		legend.wholePassage(string(exhibit.Table), id)
 	}
-	exported := make([][]string, len(rows))
-	for i, cells := range rows {
+	exported := make([][]string, n.ChildCount())
+	for i, row := range slices.Collect(children(n)) {
 		before, tag, after := "", "td", "</tr>\n"
 		if i == 0 {
 			before, tag, after = "<thead>", "th", "</tr></thead><tbody>\n"
@@ -111,7 +97,7 @@ func (w *writer) table(id string, caption piece, rows [][]piece, align []string)
 		w.begin()
 		w.tag(before)
 		w.open("tr", "id", w.uniqueID("row-"+w.next("row")))
-		for column, cell := range cells {
+		for column, cell := range slices.Collect(children(row)) {
 			if column > 0 {
 				w.plain = append(w.plain, " · "...)
 			}
@@ -120,7 +106,7 @@ func (w *writer) table(id string, caption piece, rows [][]piece, align []string)
 			w.tag("</", tag, ">")
 		}
 		w.tag(after)
-		w.passage(string(exhibit.Table), id, 0, len(w.plain))
+		w.wholePassage(string(exhibit.Table), id)
 	}
 	w.tag("</tbody></table></div>\n")
 	w.pipeTable(exported, align, pandoc.Line(legend.markdown))

@@ -24,7 +24,7 @@ type textNode struct {
 	text string
 }
 
-func (n *textNode) resolve(scope) piece { return words(n.text) }
+func (n *textNode) write(w writer) { w.text(n.text) }
 
 // prose is all the text of one block, which the typed-number check reads
 // across emphasis and links.
@@ -215,9 +215,7 @@ func parseLastBreak(parent ast.Node, block text.Reader, _ parser.Context) ast.No
 	return &breakNode{}
 }
 
-func (*breakNode) resolve(scope) piece {
-	return func(w *writer) {
-		w.markup("<br>", pandoc.LineBreak)
-		w.plain = append(w.plain, ' ')
-	}
+func (*breakNode) write(w writer) {
+	w.markup("<br>", pandoc.LineBreak)
+	w.plain = append(w.plain, ' ')
 }

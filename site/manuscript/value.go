@@ -85,62 +85,69 @@ func (n *valueNode) readInterval(p parsing, s setting) {
 	p.document.checkPlain(field{n.label, func(int) int { return p.at(s.valuePos) }})
 }
 
-func (n *valueNode) resolve(s scope) piece {
-	if n.pattern == "" || s.hopeless(n.keyPos) {
-		return words("?")
+func (n *valueNode) write(w writer) {
+	if n.pattern == "" || w.hopeless(n.keyPos) {
+		w.text("?")
+		return
 	}
-	key, err := s.bindings.Key(n.pattern)
+	key, err := w.bindings.Key(n.pattern)
 	if err == nil && len(balanced([]byte(n.pattern))) == len(n.pattern) {
-		return levelName(s.bindings.Label(n.pattern))
+		// The class tells the typed-number check of a built page that the digits of "Age 20-44" came from the ledger.
+		w.tag(`<span class="level">`)
+		w.whole(func() { w.text(w.bindings.Label(n.pattern)) })
+		w.tag("</span>")
+		return
 	}
 	var e quote.Estimate
 	if err == nil && n.interval {
-		e, err = quote.ResolveEstimate(s.Ledger, key, n.options)
+		e, err = quote.ResolveEstimate(w.Ledger, key, n.options)
 	} else if err == nil {
-		e.Value, err = quote.Resolve(s.Ledger, key, n.options)
+		e.Value, err = quote.Resolve(w.Ledger, key, n.options)
 	}
-	if err == nil && s.inLink {
+	if err == nil && w.inLink {
 		err = nestedLink("value")
 	}
 	if err != nil {
-		s.fail(n.keyPos, "%v", err)
-		return words("?")
+		w.fail(n.keyPos, "%v", err)
+		w.text("?")
+		return
 	}
-	if !n.interval {
-		return s.traced(e.Value)
+	if w.traced(e.Value); !n.interval {
+		return
 	}
-	opening, label, closing := " (", piece(nothing), ")"
+	opening, closing := " (", ")"
 	if n.open != "" {
 		opening, closing = n.open+" ", ""
 	}
-	if n.level != "" {
-		label = declared(n.level).resolve(s)
+	if w.text(opening); n.level != "" {
+		declared(n.level).write(w)
 	}
 	if n.level+n.label != "" {
-		label = sequence(label, words(n.label+" "))
+		w.text(n.label + " ")
 	}
-	return sequence(s.traced(e.Value), words(opening), label, s.traced(e.Lo), words(e.Through()), s.traced(e.Hi), words(closing))
+	w.traced(e.Lo)
+	w.text(e.Through())
+	w.traced(e.Hi)
+	w.text(closing)
 }
 
 // traced prints one value of the ledger.
-func (s scope) traced(q quote.Quote) piece {
-	s.page.Traced++
-	return func(w *writer) {
-		if q.Format.Style == trace.StyleP && strings.IndexAny(q.Text, "<>") == 0 {
-			w.dropEquals()
-		}
-		w.html = q.AppendHTML(w.html, w.root)
-		w.markdown = w.appendLinked(w.markdown, q.Text, q.Key)
-		if reason, undefined := q.Entry.Value.Reason(); undefined {
-			w.markdown = pandoc.AppendText(w.markdown, " (undefined: "+reason+")")
-		}
-		at := w.whole(func(w *writer) { w.plain = append(w.plain, q.Text...) })
-		w.values = append(w.values, Mention{Key: q.Key, Start: at.Start, End: at.End})
+func (w writer) traced(q quote.Quote) {
+	w.page.Traced++
+	if q.Format.Style == trace.StyleP && strings.IndexAny(q.Text, "<>") == 0 {
+		w.dropEquals()
 	}
+	w.html = q.AppendHTML(w.html, w.root)
+	w.markdown = w.appendLinked(w.markdown, q.Text, q.Key)
+	if reason, undefined := q.Entry.Value.Reason(); undefined {
+		w.markdown = pandoc.AppendText(w.markdown, " (undefined: "+reason+")")
+	}
+	at := w.wholePlain(q.Text)
+	w.values = append(w.values, Mention{Key: q.Key, Start: at.Start, End: at.End})
 }
 
 // dropEquals takes back an equals sign, so that "P = {{ p }}" reads "P <0.001".
-func (w *writer) dropEquals() {
+func (w writer) dropEquals() {
 	for _, sign := range []string{"=", "= ", "=\u00a0"} {
 		if bytes.HasSuffix(w.html, []byte(sign)) && bytes.HasSuffix(w.plain, []byte(sign)) {
 			for _, form := range []*[]byte{&w.html, &w.markdown, &w.plain} {
@@ -148,16 +155,6 @@ func (w *writer) dropEquals() {
 			}
 			return
 		}
-	}
-}
-
-// levelName prints {{ {variable} }}. Its class tells the typed-number check of
-// a built page that the digits of "Age 20-44" came from the ledger.
-func levelName(name string) piece {
-	return func(w *writer) {
-		w.tag(`<span class="level">`)
-		w.whole(words(name))
-		w.tag("</span>")
 	}
 }
 
