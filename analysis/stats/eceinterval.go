@@ -39,7 +39,7 @@ func ECEDifference(a, b Sample, bins, draws, seed int) (Estimate, error) {
 		excess := overstated.drawOverstatement(draws, random)
 		var normal quantileTable
 		for i, z := range &standardNormal {
-			normal[i] = z * other.se * other.widening()
+			normal[i] = z * other.se * other.sample.widening()
 		}
 		normal.addDraws(excess, random)
 		return max(0, upperQuantile(excess, 0.975))
@@ -54,45 +54,25 @@ func ECEDifference(a, b Sample, bins, draws, seed int) (Estimate, error) {
 	}, nil
 }
 
-// binGaps is an ECE, its standard error were no true gap near zero, and the
-// bins that it comes from.
+// binGaps is an ECE, and its standard error were no true gap near zero.
 type binGaps struct {
 	ece, se float64
-	bins    []binGap
 	sample  Sample
+	bins    []stretch
 	effects matrix // of the sample's design on the bins
 }
 
-// widening is the factor by which a t interval exceeds a normal one.
-func (m binGaps) widening() float64 { return m.sample.critical() / z95 }
-
-// binGap is one bin's share of the ECE.
-type binGap struct {
-	gap        float64 // |Σ w(y − p)| / W, where W is the weight of all bins
-	sign       float64 // of Σ w(y − p)
-	variance   float64 // Σ w²(±(y − p) − ECE)² / W², with the sign of the gap
-	calibrated float64 // Σ w²p(1 − p) / W²: the variance if the risks are right
-}
-
 func measureGaps(s Sample, bins int) binGaps {
-	parts, weight, sign := s.bins(bins), s.total.weight, make([]float64, bins)
-	var gaps, squares float64
-	for _, bin := range parts {
+	m, weight, sign := binGaps{sample: s, bins: s.bins(bins), effects: s.binEffects(bins)}, s.total.weight, make([]float64, bins)
+	var squares, variance float64
+	for _, bin := range m.bins {
 		sign[binOf(bin.Risk[0], bins)] = math.Copysign(1, bin.wr)
-		gaps += math.Abs(bin.wr)
+		m.ece += math.Abs(bin.wr)
 		squares += bin.ww
 	}
-	m := binGaps{ece: gaps / weight, bins: make([]binGap, len(parts)), sample: s, effects: s.binEffects(bins)}
-
-	variance := 0.0
-	for b, sum := range parts {
-		m.bins[b] = binGap{
-			gap:        math.Abs(sum.wr) / weight,
-			sign:       math.Copysign(1, sum.wr),
-			variance:   sum.squaresAbout(math.Copysign(m.ece, sum.wr)) / square(weight),
-			calibrated: sum.wwpq / square(weight),
-		}
-		variance += m.bins[b].variance
+	m.ece /= weight
+	for _, bin := range m.bins {
+		variance += m.variance(bin)
 	}
 	if s.design != nil {
 		variance = s.variance(func(p, y float64) float64 { return (sign[binOf(p, bins)]*(y-p) - m.ece) / weight })
@@ -103,25 +83,31 @@ func measureGaps(s Sample, bins int) binGaps {
 	return m
 }
 
+// variance is a bin's Σ w²(±(y − p) − ECE)² / W², with the sign of its gap,
+// where W is the weight of all bins.
+func (m binGaps) variance(bin stretch) float64 {
+	return bin.squaresAbout(math.Copysign(m.ece, bin.wr)) / square(m.sample.total.weight)
+}
+
 // drawOverstatement simulates the measured ECE less the true one. That is
 // largest where true gaps are smallest, so each gap is taken at the low end of
 // what its bin allows.
 func (m binGaps) drawOverstatement(draws int, random *stream) []float64 {
 	overstatement, errors := make([]float64, draws), make([]float64, draws)
-	clustering := m.sample.newMixer(m.effects)
+	cluster, weight := m.sample.mixer(m.effects), m.sample.total.weight
 	for b, bin := range m.bins {
 		// A bin that happens to have few events understates its own variance.
-		// The nearer the gap is to zero, the more the risks' variance counts.
-		variance := max(bin.variance, bin.calibrated)
-		gap := max(0, bin.gap-2*math.Sqrt(variance*m.effects[b][b]))
+		// The nearer the gap is to zero, the more the risks' Σ w²p(1 − p) counts.
+		measured, variance := math.Abs(bin.wr)/weight, max(m.variance(bin), bin.wwpq/square(weight))
+		gap := max(0, measured-2*math.Sqrt(variance*m.effects[b][b]))
 		if gap > 0 {
-			kept := gap / bin.gap
-			variance = kept*bin.variance + (1-kept)*variance
+			kept := gap / measured
+			variance = kept*m.variance(bin) + (1-kept)*variance
 		}
-		sd := math.Sqrt(variance) * m.widening()
+		sd := math.Sqrt(variance) * m.sample.widening()
 		clear(errors)
 		standardNormal.addDraws(errors, random)
-		clustering.mix(errors, bin.sign) // what adds to a negative gap takes from its size
+		cluster(errors, math.Copysign(1, bin.wr)) // what adds to a negative gap takes from its size
 		for i, z := range errors {
 			overstatement[i] += math.Abs(gap+sd*z) - gap
 		}

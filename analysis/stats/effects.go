@@ -36,35 +36,24 @@ func (s Sample) designEffects(parts []stretch) matrix {
 	return effects
 }
 
-// A mixer turns simulated errors that are independent from bin to bin into
-// errors with a sample's design effects.
-type mixer struct {
-	root  matrix      // of the design effects; nil for independent rows
-	drawn [][]float64 // for the bins so far, in standard deviations
-}
-
-func (s Sample) newMixer(effects matrix) *mixer {
+// mixer returns a function that gives the design effects to simulated errors,
+// which are independent from bin to bin. It replaces the next bin's errors, given
+// as scale times standard ones. A negative scale reverses their correlation with
+// those of the other bins.
+func (s Sample) mixer(effects matrix) func(errors []float64, scale float64) {
 	if s.design == nil {
-		return &mixer{}
+		return func([]float64, float64) {}
 	}
 	root, _ := effects.cholesky()
-	return &mixer{root: root}
-}
-
-// mix replaces the next bin's errors, given as scale times standard ones. A
-// negative scale reverses their correlation with those of the other bins.
-func (m *mixer) mix(errors []float64, scale float64) {
-	if m.root == nil {
-		return
-	}
-	standard := make([]float64, len(errors))
-	if scale != 0 {
-		floats.ScaleTo(standard, 1/scale, errors)
-	}
-	bin := len(m.drawn)
-	m.drawn = append(m.drawn, standard)
-	clear(errors)
-	for earlier, drawn := range m.drawn {
-		floats.AddScaled(errors, scale*m.root[bin][earlier], drawn)
+	var drawn [][]float64 // for the bins so far, in standard deviations
+	return func(errors []float64, scale float64) {
+		standard := make([]float64, len(errors))
+		if drawn = append(drawn, standard); scale != 0 {
+			floats.ScaleTo(standard, 1/scale, errors)
+		}
+		clear(errors)
+		for earlier, share := range root[len(drawn)-1] {
+			floats.AddScaled(errors, scale*share, drawn[earlier])
+		}
 	}
 }

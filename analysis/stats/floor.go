@@ -31,7 +31,7 @@ func NoiseFloor(s Sample, bins, draws, seed int) (Floor, error) {
 	random := newStream(forFloor, seed)
 	eces, gaps := make([]float64, draws), make([]float64, draws)
 	var table quantileTable
-	clustering := s.newMixer(s.binEffects(bins))
+	cluster := s.mixer(s.binEffects(bins))
 	for _, bin := range s.bins(bins) {
 		clear(gaps)
 		variance := 0.0
@@ -42,13 +42,13 @@ func NoiseFloor(s Sample, bins, draws, seed int) (Floor, error) {
 				variance += class.variance
 			}
 		}
-		clustering.mix(gaps, math.Sqrt(variance))
+		cluster(gaps, math.Sqrt(variance))
 		for i, gap := range gaps {
 			eces[i] += math.Abs(gap)
 		}
 	}
 	mean := stat.Mean(eces, nil)
-	p95 := upperQuantile(eces, 0.95) * (s.critical() / z95)
+	p95 := upperQuantile(eces, 0.95) * s.widening()
 	return Floor{Value: mean / s.total.weight, P95: p95 / s.total.weight}, nil
 }
 

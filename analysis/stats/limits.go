@@ -14,6 +14,9 @@ func (s Sample) critical() float64 {
 	return z95
 }
 
+// widening is the factor by which a t interval exceeds a normal one.
+func (s Sample) widening() float64 { return s.critical() / z95 }
+
 // wald gives the limits value ± critical · SE.
 func wald(value, variance, critical float64) Estimate {
 	se := math.Sqrt(variance)
