@@ -127,6 +127,6 @@ func (c *census) followDesign() (err error) {
 			}
 		}
 	}
-	c.strata, err = stats.NewStrata(stratumOf, nil)
+	c.strata, err = stats.NewStrata(stratumOf)
 	return err
 }

@@ -1,11 +1,9 @@
 package stats
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -20,29 +18,28 @@ type Strata struct {
 }
 
 // NewStrata takes the stratum of each cluster. Both are numbered from 0, and
-// clusters across all strata. The strata's names are for errors, and may be nil.
-func NewStrata(stratumOf []int32, names []string) (*Strata, error) {
+// clusters across all strata.
+func NewStrata(stratumOf []int32) (*Strata, error) {
 	s := &Strata{of: stratumOf, place: make([]uint32, len(stratumOf))}
 	for _, stratum := range stratumOf {
-		if stratum < 0 {
-			return nil, errors.New("strata must be numbered from 0")
+		if stratum < 0 || stratum > maxStratum {
+			return nil, fmt.Errorf("strata must be numbered from 0 to %d, not %d", maxStratum, stratum)
 		}
 		for int(stratum) >= len(s.sampled) {
 			s.sampled = append(s.sampled, 0)
 		}
 		s.sampled[stratum]++
 	}
+	next := make([]uint32, len(s.sampled)+1)
 	for stratum, clusters := range s.sampled {
 		if clusters == 1 {
-			name := strconv.Itoa(stratum)
-			if stratum < len(names) {
-				name = names[stratum]
-			}
-			return nil, fmt.Errorf("stratum %s has only one PSU, so its variance cannot be estimated: merge it with a similar stratum", name)
+			return nil, fmt.Errorf("stratum %d has only one PSU, so its variance cannot be estimated: merge it with a similar stratum", stratum)
 		}
+		next[stratum+1] = next[stratum] + uint32(clusters)
 	}
-	for place, word := range sortByKey(len(stratumOf), func(cluster int) uint32 { return uint32(stratumOf[cluster]) }) {
-		s.place[word.position()] = uint32(place)
+	for cluster, stratum := range stratumOf {
+		s.place[cluster] = next[stratum]
+		next[stratum]++
 	}
 	return s, nil
 }

@@ -18,7 +18,7 @@ func TestCovarianceIsThatOfClusterTotalsWithinStrata(t *testing.T) {
 		rows := unweightedRows(t)
 		n := len(rows.Risk)
 		rows.Cluster = rapid.SliceOfN(rapid.Int32Range(0, 8), n, n).Draw(t, "cluster")
-		rows.Strata = must(NewStrata(stratumOf, nil))
+		rows.Strata = must(NewStrata(stratumOf))
 		s := Rank(rows)
 
 		first, second := make([]float64, 9), make([]float64, 9)
@@ -79,7 +79,7 @@ func TestBatchesChangeNoVariance(t *testing.T) {
 		rows.Cluster, stratumOf[i/2] = append(rows.Cluster, cluster), int32(i/2%3/2)
 		totals[cluster] += rows.Weight[i] * (indicator(rows.Event[i]) + p)
 	}
-	rows.Strata = must(NewStrata(stratumOf, nil))
+	rows.Strata = must(NewStrata(stratumOf))
 	var byStratum [2][]float64
 	for cluster, total := range totals {
 		byStratum[stratumOf[cluster]] = append(byStratum[stratumOf[cluster]], total)
@@ -159,8 +159,8 @@ func TestOneClusterGivesValuesWithoutLimits(t *testing.T) {
 }
 
 func TestStratumWithOnePSUIsNamed(t *testing.T) {
-	_, err := NewStrata([]int32{0, 1, 0}, []string{"North", "South"})
-	if err == nil || isUndefined(err) || !strings.Contains(err.Error(), "stratum South has only one PSU") {
+	_, err := NewStrata([]int32{0, 7, 0})
+	if err == nil || isUndefined(err) || !strings.Contains(err.Error(), "stratum 7 has only one PSU") {
 		t.Errorf("error %v", err)
 	}
 }

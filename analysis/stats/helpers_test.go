@@ -93,7 +93,7 @@ func (w world) sample(random *rand.Rand, by plan) Rows {
 		stratumOf = append(stratumOf, cluster/2)
 	}
 	if by.stratified {
-		rows.Strata = must(NewStrata(stratumOf, nil))
+		rows.Strata = must(NewStrata(stratumOf))
 	}
 	return rows
 }

@@ -107,7 +107,7 @@ func TestEveryResultIsFiniteOrUndefined(t *testing.T) {
 		}
 		if rapid.Bool().Draw(t, "clustered") {
 			rows.Cluster = rapid.SliceOfN(rapid.Int32Range(0, 5), rows.Len(), rows.Len()).Draw(t, "cluster")
-			rows.Strata = rapid.SampledFrom([]*Strata{nil, must(NewStrata([]int32{0, 1, 0, 1, 0, 1}, nil))}).Draw(t, "strata")
+			rows.Strata = rapid.SampledFrom([]*Strata{nil, must(NewStrata([]int32{0, 1, 0, 1, 0, 1}))}).Draw(t, "strata")
 		}
 		given := rows.clone()
 		s := Rank(rows)
@@ -199,9 +199,9 @@ func TestInvalidRowsAreRealErrors(t *testing.T) {
 		"row 1 has weight +Inf": {Risk: risk, Event: event, Weight: []float64{math.Inf(1), 1}},
 		"2 risks, 1 outcomes":   {Risk: risk, Event: event[:1]},
 		"1 of the second model": {Risk: risk, Event: event, Versus: risk[:1]},
-		"0 cluster numbers":     {Risk: risk, Event: event, Strata: must(NewStrata([]int32{0, 0}, nil))},
+		"0 cluster numbers":     {Risk: risk, Event: event, Strata: must(NewStrata([]int32{0, 0}))},
 		"numbered from 0":       {Risk: risk, Event: event, Cluster: []int32{0, -1}},
-		"must have a stratum":   {Risk: risk, Event: event, Cluster: []int32{0, 2}, Strata: must(NewStrata([]int32{0, 0}, nil))},
+		"must have a stratum":   {Risk: risk, Event: event, Cluster: []int32{0, 2}, Strata: must(NewStrata([]int32{0, 0}))},
 	} {
 		for name, metric := range everyMetric {
 			if _, err := metric(Rank(rows)); err == nil || isUndefined(err) || !strings.Contains(err.Error(), want) {

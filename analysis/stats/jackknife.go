@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 )
 
 // Design is a stratified cluster sample, ranked by risk.
@@ -23,7 +22,6 @@ func NewDesign(rows Rows, stratum, psu []int) Design {
 	if len(stratum) != rows.Len() || len(psu) != rows.Len() {
 		return Design{err: fmt.Errorf("there are %d rows, %d strata and %d PSUs: give one of each per row", rows.Len(), len(stratum), len(psu))}
 	}
-	var names []string
 	var stratumOf []int32
 	numbers := map[[2]int]int32{}
 	rows.Cluster = make([]int32, rows.Len())
@@ -34,17 +32,13 @@ func NewDesign(rows Rows, stratum, psu []int) Design {
 			if len(numbers) == maxUnits {
 				return Design{err: fmt.Errorf("the jackknife takes at most %d PSUs", maxUnits)}
 			}
-			name := strconv.Itoa(stratum[i])
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
 			number = int32(len(numbers))
-			numbers[label], stratumOf = number, append(stratumOf, int32(slices.Index(names, name)))
+			numbers[label], stratumOf = number, append(stratumOf, int32(stratum[i]))
 		}
 		rows.Cluster[i] = number
 	}
 	var err error
-	rows.Strata, err = NewStrata(stratumOf, names)
+	rows.Strata, err = NewStrata(stratumOf)
 	return Design{rows.pick(rankOrder(rows.Risk)), err}
 }
 
@@ -112,7 +106,7 @@ func jackknife(d Design, statistic func(Sample) (float64, error), least, most fl
 		}
 		variance += square(theta-value) / scaleUp
 	}
-	e := wald(value, variance, student(float64(len(strata.of)-len(strata.sampled))))
+	e := wald(value, variance, student(float64(len(strata.of)-len(slices.Compact(slices.Sorted(slices.Values(strata.of)))))))
 	e.Lo, e.Hi = max(least, e.Lo), min(most, e.Hi)
 	return e, nil
 }

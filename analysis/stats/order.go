@@ -11,11 +11,14 @@ import (
 // ties in their given order. Risks must be from 0 to 1.
 func rankOrder(risk []float64) []uint32 {
 	// The risk as a float32 settles nearly every pair, and sorts as its bits do.
-	words := sortByKey(len(risk), func(i int) uint32 { return math.Float32bits(float32(math.Abs(risk[i]))) })
+	words := make([]uint64, len(risk))
+	for i, p := range risk {
+		words[i] = uint64(math.Float32bits(float32(math.Abs(p))))<<32 | uint64(i)
+	}
+	words = sortByHighHalf(words)
 	order, from := make([]uint32, len(risk)), 0
 	for at, word := range words {
-		order[at] = word.position()
-		if at+1 == len(words) || words[at+1].key() != word.key() {
+		if order[at] = uint32(word); at+1 == len(words) || words[at+1]>>32 != word>>32 {
 			if at > from {
 				slices.SortStableFunc(order[from:at+1], func(a, b uint32) int { return cmp.Compare(risk[a], risk[b]) })
 			}
@@ -25,39 +28,22 @@ func rankOrder(risk []float64) []uint32 {
 	return order
 }
 
-// A word holds a key and a position, and sorts by the one and then the other.
-type word uint64
-
-func (w word) key() uint32      { return uint32(w >> 32) }
-func (w word) position() uint32 { return uint32(w) }
-
-// sortByKey sorts the positions from 0 to n − 1 by their keys. For long lists
-// it is a radix sort, since an audit sorts millions of rows by their risks over
-// several periods, and comparing them would take most of its time.
-func sortByKey(n int, key func(i int) uint32) []word {
-	words := make([]word, n)
-	var used uint32
-	for i := range words {
-		words[i] = word(key(i))<<32 | word(i)
-		used |= words[i].key()
-	}
-	if n < 256 {
-		slices.Sort(words)
-		return words
-	}
-	const width, digits = 11, 1 << 11
-	sorted := make([]word, n)
-	for shift := 0; used>>shift > 0; shift += width {
+// sortByHighHalf is a radix sort, since an audit sorts millions of rows by their
+// risks over several periods, and comparing them would take most of its time.
+func sortByHighHalf(words []uint64) []uint64 {
+	const width, digits = 10, 1 << 10
+	sorted := make([]uint64, len(words))
+	for shift := 32; shift < 62; shift += width { // a float32 of at most 1 has 30 bits
 		var next [digits + 1]int // where the next word with each digit goes
-		for _, w := range words {
-			next[w.key()>>shift%digits+1]++
+		for _, word := range words {
+			next[word>>shift%digits+1]++
 		}
 		for digit := range digits {
 			next[digit+1] += next[digit]
 		}
-		for _, w := range words {
-			digit := w.key() >> shift % digits
-			sorted[next[digit]] = w
+		for _, word := range words {
+			digit := word >> shift % digits
+			sorted[next[digit]] = word
 			next[digit]++
 		}
 		words, sorted = sorted, words

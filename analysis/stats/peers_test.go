@@ -91,7 +91,7 @@ func readCase(path string) Sample {
 		}
 	}
 	if stratumOf != nil {
-		rows.Strata = must(NewStrata(stratumOf, nil))
+		rows.Strata = must(NewStrata(stratumOf))
 	}
 	return Rank(rows.filter(func(i int) bool { return column["domain"][i] == 1 }))
 }

@@ -85,8 +85,9 @@ func bit(b bool) int {
 // Limits on arguments, so that a mistyped one is refused and does not exhaust
 // the memory.
 const (
-	maxBins  = 1000
-	maxDraws = 1_000_000
+	maxBins    = 1000
+	maxDraws   = 1_000_000
+	maxStratum = 1_000_000
 )
 
 // checkCount refuses a number of bins, draws or the like outside 1 to most.
