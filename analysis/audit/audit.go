@@ -9,6 +9,7 @@ package audit
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions"
 	"github.com/driftpress/driftpress/analysis/audit/verdict"
@@ -95,23 +96,12 @@ func checkCells(table *predictions.Table) error {
 
 // reach gives the verdict on the exact rows.
 func reach(c census, criteria verdict.Criteria) verdict.Verdict {
-	data := verdict.Data{Clusters: c.table.Clusters}
+	data := verdict.Data{Periods: c.whole, Days: c.table.Days, Clusters: c.table.Clusters}
 	for _, g := range c.table.Groups {
 		data.Levels = append(data.Levels, len(g.Levels))
 	}
-	for t, p := range c.whole {
-		missing := make([]int, len(c.series))
-		for i, s := range c.series {
-			missing[i] = s.tallies[t].missing
-		}
-		data.Periods = append(data.Periods, verdict.Period{Risk: p.Risk, Event: p.Event, Weight: p.Weight, Cluster: p.Cluster, Level: p.Level, Missing: missing})
-	}
-	for _, d := range c.table.Days {
-		day := verdict.Day{Day: d.Day, Period: d.Period, Rows: d.Rows, Events: d.Events, Missing: d.Missing, Expected: d.Expected}
-		for _, level := range d.ByLevel {
-			day.Groups = append(day.Groups, verdict.Count(level))
-		}
-		data.Days = append(data.Days, day)
+	for _, span := range c.table.Timeline {
+		data.Missing = append(data.Missing, append([]int{span.Missing}, slices.Concat(span.ByLevel...)...))
 	}
 	return verdict.Reach(data, criteria)
 }

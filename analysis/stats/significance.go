@@ -83,24 +83,34 @@ func (s Sample) chiSquaredTail(x, nu float64) float64 {
 	return mathext.RegIncBeta(denominator/2, nu/2, denominator/(denominator+x))
 }
 
-// deviance is 2m·(o·ln(o/e) + (1 − o)·ln((1 − o)/(1 − e))), for the observed and
-// expected shares o and e. The size m is that of a binomial sample with the same
-// variance, which is Σ w²p(1 − p) if the risks are right.
 func (a residualSums) deviance(weighted bool) float64 {
-	o, e := min(max((a.wp+a.wr)/a.w, 0), 1), clip(a.wp/a.w)
-	size := e * (1 - e) * square(a.w) / max(a.wwpq, Clip*a.ww)
+	return LevelScore(a.w, a.wy, a.wp, max(a.wwpq, Clip*a.ww), a.wwrr*indicator(weighted))
+}
+
+// LevelScore is χ² on one degree of freedom if the level of the risks is right.
+// It is the deviance of a binomial sample with the same mean and variance, given
+// Σ w, Σ w·y, Σ w·p and Σ w²p(1 − p). The scatter is Σ w²(y − p)², or 0 without weights.
+func LevelScore(weight, observed, expected, variance, scatter float64) float64 {
+	o, e := observed/weight, clip(expected/weight)
+	size := e * (1 - e) * square(weight) / variance
 	// One heavy row with the rarer outcome can make an excess on its own. The
-	// observed variance, Σ w²(y − p)², shows when that has happened.
-	if excessOfRarer := (o-e)*(0.5-e) > 0; weighted && excessOfRarer {
-		size = min(size, max(o*(1-o), e*(1-e))*square(a.w)/a.wwrr)
+	// scatter shows when that has happened.
+	if excessOfRarer := (o-e)*(0.5-e) > 0; excessOfRarer && scatter > 0 {
+		size = min(size, max(o*(1-o), e*(1-e))*square(weight)/scatter)
 	}
+	return size * Deviance(o, e)
+}
+
+// Deviance is that of one row, on average, where a share o has an outcome of
+// chance e: 2(o·ln(o/e) + (1 − o)·ln((1 − o)/(1 − e))).
+func Deviance(o, e float64) float64 {
 	term := func(o, e float64) float64 {
-		if o == 0 {
+		if o <= 0 {
 			return 0
 		}
 		return o * math.Log(o/e)
 	}
-	return max(0, 2*size*(term(o, e)+term(1-o, 1-e)))
+	return max(0, 2*(term(o, e)+term(1-o, 1-e)))
 }
 
 // SlopeEvidence is the two-sided p-value against a slope of one. A sandwich variance

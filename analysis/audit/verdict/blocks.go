@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/driftpress/driftpress/analysis/audit/predictions"
 	"github.com/driftpress/driftpress/analysis/parallel"
 )
 
@@ -60,10 +61,10 @@ func condense(data Data, criteria Criteria) study {
 		first[c] = len(s.column)
 		s.column = append(s.column, slices.Repeat([]int{c}, levels)...)
 	}
-	largest := slices.MaxFunc(data.Periods, func(a, b Period) int { return len(a.Risk) - len(b.Risk) })
+	largest := slices.MaxFunc(data.Periods, func(a, b predictions.Period) int { return len(a.Risk) - len(b.Risk) })
 	s.weighted = largest.Weight != nil
 	bands, byPeriod := bandsFor(largest.Risk), make([][]block, s.periods)
-	parallel.Each(data.Periods, func(t int, p Period) { byPeriod[t] = condensePeriod(p, t, data.Levels, first, bands) })
+	parallel.Each(data.Periods, func(t int, p predictions.Period) { byPeriod[t] = condensePeriod(p, t, data.Levels, first, bands) })
 	s.blocks = slices.Concat(byPeriod...)
 	s.designs = s.measureClustering(data, first)
 	return s
@@ -82,7 +83,7 @@ func bandsFor(sorted []float64) bands {
 	return bands{decile(5), width}
 }
 
-func condensePeriod(p Period, period int, levels, first []int, bands bands) (blocks []block) {
+func condensePeriod(p predictions.Period, period int, levels, first []int, bands bands) (blocks []block) {
 	// A row finds its block down a tree with a branch for each level. A node is
 	// a place in this slice, which holds its first child, or at a leaf its block
 	// counted from one.
@@ -112,7 +113,7 @@ func condensePeriod(p Period, period int, levels, first []int, bands bands) (blo
 		if n := len(b.points); n == 0 || b.points[n-1].band != band {
 			b.points = append(b.points, point{band: band})
 		}
-		b.points[len(b.points)-1].add(risk, float64(event), p.weight(row))
+		b.points[len(b.points)-1].add(risk, float64(event), weightAt(p.Weight, row))
 		b.rows, b.events = b.rows+1, b.events+event
 	}
 	for i := range blocks {
@@ -127,11 +128,11 @@ func condensePeriod(p Period, period int, levels, first []int, bands bands) (blo
 	return blocks
 }
 
-func (p *Period) weight(row int) float64 {
-	if p.Weight == nil {
+func weightAt(weights []float64, row int) float64 {
+	if weights == nil {
 		return 1
 	}
-	return p.Weight[row]
+	return weights[row]
 }
 
 func bit(b bool) int {

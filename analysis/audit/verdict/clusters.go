@@ -51,43 +51,32 @@ func (d design) reach() float64 {
 // A share is what some rows add to a score, and to its information.
 type share struct{ score, information float64 }
 
-// squares sum the products of shares, so that the variance can be taken about
-// whatever drift the window turns out to have.
-type squares struct{ ss, si, ii float64 }
-
-// replace notes that one unit's share has grown.
-func (q *squares) replace(old, grown share) {
-	q.ss += square(grown.score) - square(old.score)
-	q.si += grown.score*grown.information - old.score*old.information
-	q.ii += square(grown.information) - square(old.information)
-}
-
-// A contrast gathers the variance of one score, by clusters and by rows.
+// A contrast gathers the variance of one score. It sums the products of shares, so
+// that the variance can be taken about whatever drift the window turns out to have.
 type contrast struct {
 	total            share
-	clustered, apart squares
+	clustered, apart moments // of information², score·information and score², by clusters and by rows
 }
 
 func (c *contrast) add(row share, cluster *share) {
-	grown := share{cluster.score + row.score, cluster.information + row.information}
-	c.clustered.replace(*cluster, grown)
-	c.apart.replace(share{}, row)
-	c.total = share{c.total.score + row.score, c.total.information + row.information}
-	*cluster = grown
+	s, i, was := row.score, row.information, *cluster
+	cluster.score, cluster.information = was.score+s, was.information+i
+	c.total.score, c.total.information = c.total.score+s, c.total.information+i
+	c.apart.grow(i*i, s*i, s*s)
+	c.clustered.grow(i*(was.information+cluster.information), s*cluster.information+i*was.score, s*(was.score+cluster.score))
 }
 
 func (c *contrast) join(d contrast) {
-	sum := func(a, b squares) squares { return squares{a.ss + b.ss, a.si + b.si, a.ii + b.ii} }
-	c.total = share{c.total.score + d.total.score, c.total.information + d.total.information}
-	c.clustered, c.apart = sum(c.clustered, d.clustered), sum(c.apart, d.apart)
+	c.total.score, c.total.information = c.total.score+d.total.score, c.total.information+d.total.information
+	c.apart.grow(d.apart[0], d.apart[1], d.apart[2])
+	c.clustered.grow(d.clustered[0], d.clustered[1], d.clustered[2])
 }
 
 // inflation is Σ over clusters of (score − drift·information)², over the same
 // sum over rows. It is never taken to be under one.
 func (c *contrast) inflation(clusters float64) float64 {
 	drift := c.total.score / c.total.information
-	about := func(q squares) float64 { return q.ss - 2*drift*q.si + square(drift)*q.ii }
-	if ratio := about(c.clustered) / about(c.apart) * clusters / (clusters - 1); ratio > 1 && clusters > 1 {
+	if ratio := c.clustered.about(drift) / c.apart.about(drift) * clusters / (clusters - 1); ratio > 1 && clusters > 1 && !math.IsInf(ratio, 1) {
 		return ratio
 	}
 	return 1
@@ -97,12 +86,6 @@ func (c *contrast) inflation(clusters float64) float64 {
 type growth struct {
 	level, slope contrast
 	clusters     int
-}
-
-func (g *growth) join(h growth) {
-	g.level.join(h.level)
-	g.slope.join(h.slope)
-	g.clusters += h.clusters
 }
 
 // measureClustering finds the design of every window that ends at the latest period.
@@ -125,13 +108,19 @@ func (s *study) measureClustering(data Data, first []int) [][]design {
 		parts[i] = growthsOf(records, levels, s.periods, first, centres)
 	})
 	designs := make([][]design, len(histories))
-	for series, growths := range parts[0] {
-		for _, part := range parts[1:] {
-			for t := range growths {
-				growths[t].join(part[series][t])
+	for series, h := range histories {
+		designs[series] = make([]design, s.periods)
+		var window growth
+		for t := range slices.Backward(h) {
+			for _, part := range parts {
+				window.level.join(part[series][t].level)
+				window.slope.join(part[series][t].slope)
+				window.clusters += part[series][t].clusters
 			}
+			n := float64(window.clusters)
+			designs[series][t] = design{window.level.inflation(n), window.slope.inflation(n), n - 1}
 		}
-		designs[series] = accumulate(growths, histories[series])
+		widenThin(designs[series], h)
 	}
 	return designs
 }
@@ -166,24 +155,16 @@ func growthsOf(records []record, levels []uint8, periods int, first []int, centr
 	return growths
 }
 
-// accumulate adds up a series' periods from the latest back. A window with few
-// events says little of its own clustering, and is given at least the whole series'.
-func accumulate(growths []growth, h history) []design {
+// widenThin gives a window with few events, which says little of its own
+// clustering, at least that of the whole series.
+func widenThin(designs []design, h history) {
 	const enough = 30 // events, for each unit of inflation
-	designs := make([]design, len(growths))
-	var window growth
-	for t, g := range slices.Backward(growths) {
-		window.join(g)
-		n := float64(window.clusters)
-		designs[t] = design{window.level.inflation(n), window.slope.inflation(n), n - 1}
-	}
 	var rows sums
 	for t := len(designs) - 1; t > 0; t-- {
 		if rows.add(&h[t]); float64(rows.rarer()) < enough*designs[t].level {
 			designs[t].level, designs[t].slope = max(designs[t].level, designs[0].level), max(designs[t].slope, designs[0].slope)
 		}
 	}
-	return designs
 }
 
 // A record is a row, taken out of its period.
@@ -226,7 +207,7 @@ func recordsOf(data Data, first int, starts []int32) (records []record, levels [
 			}
 			for i, row := range found[:n] {
 				r := &records[places[i]]
-				r.risk, r.weight, r.cluster, r.period, r.event = p.Risk[row], p.weight(row), p.Cluster[row], int16(t), p.Event[row]
+				r.risk, r.weight, r.cluster, r.period, r.event = p.Risk[row], weightAt(p.Weight, row), p.Cluster[row], int16(t), p.Event[row]
 			}
 			for c, level := range p.Level {
 				for i, row := range found[:n] {

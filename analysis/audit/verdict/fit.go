@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/driftpress/driftpress/analysis/stats"
 )
 
 // A term is one departure from the model: a line that is added to the log odds
@@ -32,10 +34,12 @@ func (s *study) fit() {
 			return
 		}
 		var step mat.VecDense
+		var factors mat.Cholesky
 		gradient, information := s.normalEquations(func(b *sums) moments { return b.information })
-		if !solve(information, func(c *mat.Cholesky) error { return c.SolveVecTo(&step, gradient) }) {
+		if !factors.Factorize(information) {
 			return
 		}
+		_ = factors.SolveVecTo(&step, gradient) // good enough even where the matrix is called ill-conditioned
 		longest := mat.Norm(&step, math.Inf(1))
 		if longest < settled {
 			return
@@ -49,17 +53,6 @@ func (s *study) fit() {
 		}
 	}
 	s.applyTerms()
-}
-
-// solve factorises a matrix and uses the factors, which are good enough even
-// where the matrix is called ill-conditioned.
-func solve(m *mat.SymDense, use func(*mat.Cholesky) error) bool {
-	var factors mat.Cholesky
-	if !factors.Factorize(m) {
-		return false
-	}
-	_ = use(&factors)
-	return true
 }
 
 // eachBlock calls visit for every block, with the terms that apply to it.
@@ -132,10 +125,12 @@ func (s *study) standardErrors() []float64 {
 	}
 	_, information := s.normalEquations(func(b *sums) moments { return b.information })
 	_, variance := s.normalEquations(func(b *sums) moments { return b.variance })
-	var bread mat.SymDense
-	if !solve(information, func(c *mat.Cholesky) error { return c.InverseTo(&bread) }) {
+	var factors mat.Cholesky
+	if !factors.Factorize(information) {
 		return errors
 	}
+	var bread mat.SymDense
+	_ = factors.InverseTo(&bread) // as in fit
 	var sandwich mat.Dense
 	sandwich.Product(&bread, variance, &bread)
 	for i, t := range s.terms {
@@ -154,7 +149,7 @@ func (s *study) misfit() float64 {
 		risk := b.offset.risks()
 		for j := range b.points {
 			at := &b.points[j]
-			misfit += at.w * deviance(at.wy/at.w, min(max(risk(at), clip), 1-clip))
+			misfit += at.w * stats.Deviance(at.wy/at.w, min(max(risk(at), clip), 1-clip))
 		}
 	}
 	return misfit * total.information[0] / total.variance[0] / s.design(Everyone, 0).level

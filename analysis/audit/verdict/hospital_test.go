@@ -3,6 +3,9 @@ package verdict
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/driftpress/driftpress/analysis/audit/predictions"
+	"github.com/driftpress/driftpress/analysis/stats"
 )
 
 // A hospital is a simulated source of rows, with columns of units, sexes and ages.
@@ -121,16 +124,17 @@ func (h *hospital) draw() Data {
 			v.day, v.x = (v.day+1+h.IntN(h.apart))%h.days, v.x+0.1*h.NormFloat64()
 		}
 	}
-	data := Data{Levels: []int{len(h.units), 2, 2}, Periods: make([]Period, h.periods()), Days: make([]Day, h.days), Clusters: patients * bit(h.visits > 1)}
+	data := Data{Levels: []int{len(h.units), 2, 2}, Periods: make([]predictions.Period, h.periods()), Days: make([]predictions.Day, h.days), Clusters: patients * bit(h.visits > 1)}
 	for t := range data.Periods {
+		data.Missing = append(data.Missing, make([]int, h.oldSeries()+1))
 		room := h.rows * h.periodDays / h.days * 11 / 10
-		data.Periods[t] = Period{
-			Risk: make([]float64, 0, room), Event: make([]bool, 0, room), Missing: make([]int, h.oldSeries()+1),
+		data.Periods[t] = predictions.Period{
+			Risk: make([]float64, 0, room), Event: make([]bool, 0, room),
 			Level: [][]uint8{make([]uint8, 0, room), make([]uint8, 0, room), make([]uint8, 0, room)},
 		}
 	}
 	for day := range data.Days {
-		data.Days[day] = Day{Day: day, Period: day / h.periodDays, Groups: make([]Count, h.oldSeries())}
+		data.Days[day] = predictions.Day{Day: day, Period: day / h.periodDays, ByLevel: make([]predictions.Count, h.oldSeries())}
 	}
 	for _, i := range byGrade(visits) {
 		h.file(&data, &visits[i])
@@ -159,16 +163,16 @@ func (h *hospital) file(data *Data, v *visit) {
 	p := &data.Periods[day.Period]
 	groups := [...]int{firstUnit + v.unit, firstUnit + len(h.units) + v.sex, h.oldSeries() - 1 + v.old}
 	if h.blank(v) {
-		p.Missing[Everyone]++
+		data.Missing[day.Period][Everyone]++
 		for _, series := range groups {
-			p.Missing[series]++
+			data.Missing[day.Period][series]++
 		}
 		day.Missing++
 		return
 	}
 	day.Rows, day.Events, day.Expected = day.Rows+1, day.Events+bit(v.event), day.Expected+grades[v.grade]
 	for _, series := range groups {
-		own := &day.Groups[series-1]
+		own := &day.ByLevel[series-1]
 		own.Rows, own.Events, own.Expected = own.Rows+1, own.Events+bit(v.event), own.Expected+grades[v.grade]
 	}
 	p.Risk, p.Event = append(p.Risk, grades[v.grade]), append(p.Event, v.event)
@@ -206,7 +210,7 @@ func (h *hospital) events() float64 { return float64(h.rows) * h.rate(0) }
 
 // evidence is the χ² that one row is expected to give against the model, if a line is added to its log odds.
 func (h *hospital) evidence(mix float64, l line) float64 {
-	return h.average(mix, func(x float64) float64 { return deviance(expit(x+l.shift+l.tilt*x), expit(x)) })
+	return h.average(mix, func(x float64) float64 { return stats.Deviance(expit(x+l.shift+l.tilt*x), expit(x)) })
 }
 
 // size gives the file the rows that make a fault z standard errors, from the

@@ -3,6 +3,9 @@ package verdict
 import (
 	"math"
 	"slices"
+
+	"github.com/driftpress/driftpress/analysis/audit/predictions"
+	"github.com/driftpress/driftpress/analysis/stats"
 )
 
 // collapse is the share of its expected events under which a series is more
@@ -11,7 +14,7 @@ const collapse = 0.25
 
 // lateOutcomes looks for outcomes that count as non-events only because they have
 // not had time to happen, or to be reported: everyone's, or some groups' of one column.
-func (s *study) lateOutcomes(dated []Day) (gaps []gap) {
+func (s *study) lateOutcomes(dated []predictions.Day) (gaps []gap) {
 	const beyondChance = 14 // χ², for everyone
 	if s.Complete {
 		return nil
@@ -33,11 +36,11 @@ func (s *study) lateOutcomes(dated []Day) (gaps []gap) {
 }
 
 // daysOf returns a series' part of each day. Without dates, each period stands for a day.
-func (s *study) daysOf(series int, dated []Day) (days []Day) {
+func (s *study) daysOf(series int, dated []predictions.Day) (days []predictions.Day) {
 	if dated == nil {
 		for t, rows := range s.tally()[series] {
 			if rows.rows > 0 {
-				days = append(days, Day{Day: t, Period: t, Rows: rows.rows, Events: rows.events, Expected: rows.expected / rows.weight * float64(rows.rows)})
+				days = append(days, predictions.Day{Day: t, Period: t, Rows: rows.rows, Events: rows.events, Expected: rows.expected / rows.weight * float64(rows.rows)})
 			}
 		}
 		return days
@@ -45,11 +48,11 @@ func (s *study) daysOf(series int, dated []Day) (days []Day) {
 	if series == Everyone {
 		return dated
 	}
-	days = make([]Day, 0, len(dated))
+	days = make([]predictions.Day, 0, len(dated))
 	for _, d := range dated {
-		if d.Groups != nil {
-			own := d.Groups[series-1]
-			days = append(days, Day{Day: d.Day, Period: d.Period, Rows: own.Rows, Events: own.Events, Expected: own.Expected})
+		if d.ByLevel != nil {
+			own := d.ByLevel[series-1]
+			days = append(days, predictions.Day{Day: d.Day, Period: d.Period, Rows: own.Rows, Events: own.Events, Expected: own.Expected})
 		}
 	}
 	return days
@@ -57,7 +60,7 @@ func (s *study) daysOf(series int, dated []Day) (days []Day) {
 
 // lateIn finds the plainest shortfall of events at the end of the file, against both the
 // model and the time before. It looks late if it is very recent or deepens to almost none.
-func (s *study) lateIn(series int, days []Day, dated bool) (g gap, looksLate bool) {
+func (s *study) lateIn(series int, days []predictions.Day, dated bool) (g gap, looksLate bool) {
 	const twoMonths = 62
 	from, strength, empties := s.shortestOfEvents(days, s.design(series, 0).level)
 	if strength == 0 {
@@ -80,11 +83,11 @@ func (s *study) lateIn(series int, days []Day, dated bool) (g gap, looksLate boo
 
 // shortestOfEvents finds the last days whose events fall furthest short. It
 // also reports whether some run of last days is all but empty of events.
-func (s *study) shortestOfEvents(days []Day, inflation float64) (from int, strength float64, empties bool) {
+func (s *study) shortestOfEvents(days []predictions.Day, inflation float64) (from int, strength float64, empties bool) {
 	n := len(days)
-	sofar := make([]Count, n+1) // sums of the days before each
+	sofar := make([]predictions.Count, n+1) // sums of the days before each
 	for i, d := range days {
-		sofar[i+1] = Count{sofar[i].Rows + d.Rows, sofar[i].Events + d.Events, sofar[i].Expected + d.Expected}
+		sofar[i+1] = predictions.Count{Rows: sofar[i].Rows + d.Rows, Events: sofar[i].Events + d.Events, Expected: sofar[i].Expected + d.Expected}
 	}
 	for i := 1; i < n; i++ {
 		start := max(0, i-max(4*(n-i), n/8))
@@ -94,8 +97,8 @@ func (s *study) shortestOfEvents(days []Day, inflation float64) (from int, stren
 		if fallsShort := observed*s.Tolerance < usual; !fallsShort || rows < float64(2*s.Fewest) {
 			continue
 		}
-		againstModel := rows * deviance(observed/rows, min(expected/rows, 1-clip))
-		againstEarlier := (observed + earlier) * deviance(observed/(observed+earlier), expected/(expected+earlierExpected)) / max(1-expected/rows, 0.1)
+		againstModel := rows * stats.Deviance(observed/rows, min(expected/rows, 1-clip))
+		againstEarlier := (observed + earlier) * stats.Deviance(observed/(observed+earlier), expected/(expected+earlierExpected)) / max(1-expected/rows, 0.1)
 		if score := min(againstModel, againstEarlier) / inflation; score > strength {
 			from, strength = i, score
 		}

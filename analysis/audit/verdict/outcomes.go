@@ -1,6 +1,11 @@
 package verdict
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/driftpress/driftpress/analysis/audit/predictions"
+	"github.com/driftpress/driftpress/analysis/stats"
+)
 
 // A Doubt is a reason not to trust some outcomes.
 type Doubt int
@@ -64,7 +69,7 @@ func (s *study) blankest(runs []blanks, share float64) (from int, strength float
 	if worst.missing < float64(s.Fewest) {
 		return 0, 0
 	}
-	return from, worst.rows * deviance(worst.missing/worst.rows, share)
+	return from, worst.rows * stats.Deviance(worst.missing/worst.rows, share)
 }
 
 // missingOutcomes finds where too many outcomes are blank. It takes the
@@ -75,12 +80,8 @@ func (s *study) missingOutcomes(data Data) (gaps []gap) {
 	counts := make([][]blanks, len(s.column))
 	for series, h := range s.tally() {
 		counts[series] = make([]blanks, s.periods)
-		for t, p := range data.Periods {
-			if p.Missing != nil {
-				counts[series][t] = blanks{float64(h[t].rows + p.Missing[series]), float64(p.Missing[series])}
-			} else {
-				counts[series][t].rows = float64(h[t].rows)
-			}
+		for t, missing := range data.Missing {
+			counts[series][t] = blanks{float64(h[t].rows + missing[series]), float64(missing[series])}
 		}
 	}
 	for {
@@ -110,7 +111,7 @@ func (s *study) missingOutcomes(data Data) (gaps []gap) {
 
 // withBlankDays adds the last days, if most of their outcomes are blank. A long
 // period can hide them.
-func (s *study) withBlankDays(gaps []gap, days []Day, beyondChance float64) []gap {
+func (s *study) withBlankDays(gaps []gap, days []predictions.Day, beyondChance float64) []gap {
 	runs := make([]blanks, len(days))
 	for i, d := range days {
 		runs[i] = blanks{float64(d.Rows + d.Missing), float64(d.Missing)}

@@ -44,12 +44,7 @@ func (s *study) bends() []candidate {
 			risk := b.offset.risks()
 			for j := range b.points {
 				at := &b.points[j]
-				tenth, q := &tenths[int(10*at.p)], risk(at)
-				tenth.weight += at.w
-				tenth.observed += at.wy
-				tenth.expected += at.w * q
-				tenth.variance[0] += at.ww * q * (1 - q)
-				tenth.scatter[0] += at.wwy*(1-2*q) + at.ww*q*q
+				tenths[int(10*at.p)].addPoint(at, risk(at))
 			}
 			if (i == 0 || blocks[i-1].period != b.period) && rows.rarer() >= s.Fewest {
 				margin := s.bendSurprise(tenths[:], s.design(series, b.period)) - s.hurdle(series, bendShare)

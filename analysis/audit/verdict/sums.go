@@ -1,6 +1,10 @@
 package verdict
 
-import "math"
+import (
+	"math"
+
+	"github.com/driftpress/driftpress/analysis/stats"
+)
 
 // sums are all that a score needs to know of some rows. With x the model's log
 // odds and q the risk as corrected so far, each array holds a sum of terms
@@ -17,7 +21,9 @@ type sums struct {
 
 type moments [3]float64
 
-func (m *moments) add(term, x float64) { m[0], m[1], m[2] = m[0]+term, m[1]+term*x, m[2]+term*x*x }
+func (m *moments) add(term, x float64) { m.grow(term, term*x, term*x*x) }
+
+func (m *moments) grow(m0, m1, m2 float64) { m[0], m[1], m[2] = m[0]+m0, m[1]+m1, m[2]+m2 }
 
 // about is the sum of the terms times (x − centre)².
 func (m moments) about(centre float64) float64 {
@@ -27,17 +33,19 @@ func (m moments) about(centre float64) float64 {
 func (b *block) sumsAt(offset line) sums {
 	s, risk := sums{rows: b.rows, events: b.events}, offset.risks()
 	for i := range b.points {
-		at := &b.points[i]
-		q := risk(at)
-		s.weight += at.w
-		s.observed += at.wy
-		s.expected += at.w * q
-		s.tilted += (at.wy - at.w*q) * at.x
-		s.information.add(at.w*q*(1-q), at.x)
-		s.variance.add(at.ww*q*(1-q), at.x)
-		s.scatter.add(at.wwy*(1-2*q)+at.ww*q*q, at.x)
+		s.addPoint(&b.points[i], risk(&b.points[i]))
 	}
 	return s
+}
+
+func (s *sums) addPoint(at *point, q float64) {
+	s.weight += at.w
+	s.observed += at.wy
+	s.expected += at.w * q
+	s.tilted += (at.wy - at.w*q) * at.x
+	s.information.add(at.w*q*(1-q), at.x)
+	s.variance.add(at.ww*q*(1-q), at.x)
+	s.scatter.add(at.wwy*(1-2*q)+at.ww*q*q, at.x)
 }
 
 func (s *sums) add(t *sums) {
@@ -87,29 +95,9 @@ func (s *sums) excess() float64 { return s.observed - s.expected }
 
 func (s *sums) rarer() int { return min(s.events, s.rows-s.events) }
 
-// levelScore is χ² on one degree of freedom if the level is right. It is the
-// deviance of a binomial sample with the same mean and variance, which unlike
-// excess²/variance allows for the skew of rare events.
+// levelScore is χ² on one degree of freedom if the level is right.
 func (s *sums) levelScore(weighted bool) float64 {
-	o, e := s.observed/s.weight, min(max(s.expected/s.weight, clip), 1-clip)
-	size := e * (1 - e) * square(s.weight) / s.variance[0]
-	// One heavy row with the rarer outcome can make an excess on its own. The
-	// scatter shows when that has happened.
-	if weighted && (o-e)*(0.5-e) > 0 {
-		size = min(size, max(o*(1-o), e*(1-e))*square(s.weight)/s.scatter[0])
-	}
-	return size * deviance(o, e)
-}
-
-// deviance is that of one row, on average, where a share o has an outcome of chance e.
-func deviance(o, e float64) float64 {
-	term := func(o, e float64) float64 {
-		if o <= 0 {
-			return 0
-		}
-		return o * math.Log(o/e)
-	}
-	return max(0, 2*(term(o, e)+term(1-o, 1-e)))
+	return stats.LevelScore(s.weight, s.observed, s.expected, s.variance[0], s.scatter[0]*float64(bit(weighted)))
 }
 
 // slope returns one Newton step from the present slope, and that step's

@@ -18,43 +18,22 @@ package verdict
 import (
 	"cmp"
 	"slices"
+
+	"github.com/driftpress/driftpress/analysis/audit/predictions"
 )
 
 // Data are predictions and outcomes. Series are numbered from [Everyone], and
 // then through the levels of each column in turn.
 type Data struct {
-	Levels   []int // how many each group column has
-	Periods  []Period
-	Days     []Day // in order; nil unless rows are dated to the day
-	Clusters int   // how many Period.Cluster numbers, or 0 if rows are independent
+	Levels   []int                // how many each group column has
+	Periods  []predictions.Period // which may have no rows
+	Missing  [][]int              // by period and series, further rows whose outcome is missing
+	Days     []predictions.Day    // in order; nil unless rows are dated to the day
+	Clusters int                  // how many Period.Cluster numbers, or 0 if rows are independent
 }
 
 // Everyone is the series of all rows.
 const Everyone = 0
-
-// A Period holds its rows in increasing order of risk. It may have none.
-type Period struct {
-	Risk    []float64
-	Event   []bool
-	Weight  []float64 // nil if unweighted
-	Cluster []int32   // nil if rows are independent
-	Level   [][]uint8 // by column
-	Missing []int     // by series, further rows whose outcome is missing; may be nil
-}
-
-// A Day sums up the rows of one date, without weights.
-type Day struct {
-	Day, Period           int // Day counts from any origin
-	Rows, Events, Missing int
-	Expected              float64
-	Groups                []Count // by series after [Everyone]; may be nil on a day long before the last
-}
-
-// A Count sums up rows that have an outcome, without weights.
-type Count struct {
-	Rows, Events int
-	Expected     float64
-}
 
 // Criteria say how strictly to judge.
 type Criteria struct {
