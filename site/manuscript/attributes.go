@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/driftpress/driftpress/analysis/spelling"
 )
@@ -97,21 +95,19 @@ type attributeNode struct {
 	attributes attributes
 }
 
-func parseAttributeList(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	list := braced(block)
+func parseAttributeList(in inline) ast.Node {
+	list := braced(in.block)
 	if list == nil {
 		return nil
 	}
-	_, segment := block.PeekLine()
 	name, _, isSetting := strings.Cut(strings.TrimSpace(string(list[1:])), "=")
-	_, afterImage := parent.LastChild().(*ast.Image)
-	_, afterLink := parent.LastChild().(*ast.Link)
+	_, afterImage := in.parent.LastChild().(*ast.Image)
+	_, afterLink := in.parent.LastChild().(*ast.Link)
 	if !afterImage && !listStart.Match(list) && (!isSetting || !afterLink && !presentational.MatchString(name)) {
-		parsingOf(pc).refuseNearMiss(list, segment.Start)
+		in.refuseNearMiss(list, in.pos)
 		return nil
 	}
-	block.Advance(len(list))
-	return &attributeNode{attributes: parsingOf(pc).readAttributes(string(list[1:len(list)-1]), segment.Start+1)}
+	return in.take(len(list), &attributeNode{attributes: in.readAttributes(string(list[1:len(list)-1]), in.pos+1)})
 }
 
 var (

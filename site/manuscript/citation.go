@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/driftpress/driftpress/site/internal/english"
 )
@@ -44,18 +42,17 @@ var (
 	separator = regexp.MustCompile(`\\;|&#?\w+;|;`)
 )
 
-func parseCitation(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func parseCitation(in inline) ast.Node {
 	const longestKey = 1000
-	line, segment := block.PeekLine()
-	rest, bare := bytes.CutPrefix(line[:min(len(line), longestKey)], []byte("-"))
-	if before := block.PrecendingCharacter(); english.InWord(before) || bare && before == '-' || !bytes.HasPrefix(rest, []byte("@")) {
+	rest, bare := bytes.CutPrefix(in.line[:min(len(in.line), longestKey)], []byte("-"))
+	if before := in.block.PrecendingCharacter(); english.InWord(before) || bare && before == '-' {
 		return nil
 	}
-	key, length, sign := "", 0, bytes.IndexByte(line, '@')
+	key, length, sign := "", 0, bytes.IndexByte(in.line, '@')
 	if m := keyPattern.FindSubmatch(rest); m != nil {
 		key, length = string(m[1])+string(m[2]), len(m[0])
 	}
-	for _, odd := range parsingOf(pc).document.oddKeys {
+	for _, odd := range in.document.oddKeys {
 		if end := 1 + len(odd); end > length && bytes.HasPrefix(rest[1:], []byte(odd)) && !english.Joined(string(rest), end) {
 			key, length = odd, end
 		}
@@ -63,8 +60,7 @@ func parseCitation(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	if key == "" {
 		return nil
 	}
-	block.Advance(sign + length)
-	return &citationNode{items: []citationItem{{key: key, pos: segment.Start + sign, bare: bare}}, narrative: true}
+	return in.take(sign+length, &citationNode{items: []citationItem{{key: key, pos: in.pos + sign, bare: bare}}, narrative: true})
 }
 
 // cutShort returns the keys that a text cites with no braces, though keyPattern
@@ -88,18 +84,18 @@ func narrative(n ast.Node) *citationNode {
 
 // closeCitations reads the brackets that open at opener as a group of citations
 // or, after @key, as its locator. It returns nil if they are neither.
-func (p parsing) closeCitations(opener ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (in inline) closeCitations(opener ast.Node) ast.Node {
 	// keys holds the count of citations in each part between semicolons.
 	keys := []int{0}
 	for c := opener.NextSibling(); c != nil; c = c.NextSibling() {
 		if narrative(c) != nil {
 			keys[len(keys)-1]++
 		} else if t, ok := c.(*ast.Text); ok {
-			keys = append(keys, make([]int, len(p.semicolons(t)))...)
+			keys = append(keys, make([]int, len(in.semicolons(t)))...)
 		}
 	}
 	var lead *citationNode
-	if gap := opener.PreviousSibling(); keys[0] == 0 && p.blank(gap) {
+	if gap := opener.PreviousSibling(); keys[0] == 0 && in.blank(gap) {
 		if lead = narrative(gap.PreviousSibling()); lead != nil && !isCrossReference(lead.items[0].key) {
 			keys[0]++
 		}
@@ -108,7 +104,7 @@ func (p parsing) closeCitations(opener ast.Node, block text.Reader, pc parser.Co
 		return nil
 	}
 	n := &citationNode{}
-	closeBracket(n, opener, "[", block, pc)
+	in.closeBracket(n, opener, "[")
 	if lead != nil {
 		n.narrative = true
 		for parent := lead.Parent(); lead.NextSibling() != nil; {
@@ -116,7 +112,7 @@ func (p parsing) closeCitations(opener ast.Node, block text.Reader, pc parser.Co
 		}
 		n.InsertBefore(n, n.FirstChild(), lead)
 	}
-	p.divide(n)
+	in.divide(n)
 	return n
 }
 

@@ -1,15 +1,12 @@
 package manuscript
 
 import (
-	"bytes"
 	"html"
 	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/driftpress/driftpress/site/internal/pandoc"
 )
@@ -55,12 +52,9 @@ func onlyChild(n ast.Node) (only ast.Node) {
 	return only
 }
 
-// parseStrikethrough asks for two tildes, since one means "about" or a subscript.
-func parseStrikethrough(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
-		return nil
-	}
-	return extension.NewStrikethroughParser().Parse(parent, block, pc)
+// parseStrikethrough is called only for two tildes, since one means "about" or a subscript.
+func parseStrikethrough(in inline) ast.Node {
+	return extension.NewStrikethroughParser().Parse(in.parent, in.block, in.pc)
 }
 
 var languageName = regexp.MustCompile(`[\w+-]+`)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/driftpress/driftpress/analysis/spelling"
+	"github.com/driftpress/driftpress/site/internal/english"
 )
 
 // A label is what a cross-reference prints, such as "Figure" and "2".
@@ -37,7 +37,10 @@ func (r *Resolved) Targets() (targets []Target) {
 
 func (l label) String() string { return strings.TrimSpace(l.word + " " + l.number) }
 
-var validID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:~+-]*$`)
+func validID(id string) bool {
+	rest := strings.TrimLeftFunc(id, english.InWord)
+	return rest != id && !strings.ContainsFunc(rest, func(c rune) bool { return !english.InWord(c) && !strings.ContainsRune(".:~+-", c) })
+}
 
 // declareID takes the id that an author gave, if any, with its variables filled.
 func (w writer) declareID(a attributes) string {
@@ -48,7 +51,7 @@ func (w writer) declareID(a attributes) string {
 	switch {
 	case err != nil:
 		w.fail(a.pos, "%v", err)
-	case !validID.MatchString(id):
+	case !validID(id):
 		w.fail(a.pos, "the label %q may hold only letters, digits, hyphens, underscores and dots", id)
 	case slices.Contains(w.Reserved, id):
 		w.fail(a.pos, "the page's layout uses the label %q; choose another", id)

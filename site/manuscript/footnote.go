@@ -1,7 +1,6 @@
 package manuscript
 
 import (
-	"bytes"
 	"regexp"
 	"strconv"
 
@@ -43,30 +42,21 @@ type noteParser struct{ parser.BlockParser }
 
 func (noteParser) Close(ast.Node, text.Reader, parser.Context) {}
 
-var notePattern = regexp.MustCompile(`^\[\^([^\s\[\]]{1,100})\]`)
+var notePattern = regexp.MustCompile(`^\[\^([^\s\[\]]+)\]`)
 
-func parseNoteReference(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, _ := block.PeekLine()
-	if len(line) < 2 || line[1] != '^' {
-		return nil
-	}
-	m := notePattern.FindSubmatch(line)
+func parseNoteReference(in inline) ast.Node {
+	const longest = 400
+	m := notePattern.FindSubmatch(in.line[:min(len(in.line), longest)])
 	if m == nil {
 		return nil
 	}
-	block.Advance(len(m[0]))
-	parsingOf(pc).document.referred[string(m[1])] = true
-	return &noteReference{label: string(m[1])}
+	in.document.referred[string(m[1])] = true
+	return in.take(len(m[0]), &noteReference{label: string(m[1])})
 }
 
 // parseExclamation keeps "Wow![^a]" from opening an image.
-func parseExclamation(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if !bytes.HasPrefix(line, []byte("![^")) {
-		return nil
-	}
-	block.Advance(1)
-	return ast.NewTextSegment(segment.WithStop(segment.Start + 1))
+func parseExclamation(in inline) ast.Node {
+	return in.take(1, ast.NewTextSegment(text.NewSegment(in.pos, in.pos+1)))
 }
 
 func (p parsing) defineNote(n *gfm.Footnote) {

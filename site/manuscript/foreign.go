@@ -18,9 +18,6 @@ import (
 // This file refuses the syntax of Pandoc, Quarto and R Markdown that has no
 // meaning here. CommonMark would print it as text, so each is met with its mend.
 
-// A refusedNode stands for syntax whose fault is already reported.
-type refusedNode struct{ inlineNode }
-
 const (
 	chunkMend = "a manuscript runs no code; move this chunk to the analysis script, record() what it computes, " +
 		"and show that with {{ key }} or ![Caption](plot:key), or a table or figure block (to print the code instead, drop the braces: ```%s)"
@@ -90,19 +87,21 @@ func (p parsing) refusePart(n *ast.Heading) {
 }
 
 // parseInlineCode refuses `r x` and `{python} x`.
-func parseInlineCode(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if len(line) < 2 || line[1] != 'r' && line[1] != '{' {
-		return nil
-	}
-	m := inlineCode.FindSubmatch(ahead(block, 1000))
+func parseInlineCode(in inline) ast.Node {
+	m := inlineCode.FindSubmatch(ahead(in.block, 1000))
 	if m == nil {
 		return nil
 	}
-	parsingOf(pc).fail(segment.Start, `a manuscript runs no code; in the analysis script write record("key", %s), and here {{ key }} `+
+	return in.refuse(len(m[0]), `a manuscript runs no code; in the analysis script write record("key", %s), and here {{ key }} `+
 		"(to print it as code, put it between double backticks)", bytes.Join(bytes.Fields(m[1]), []byte(" ")))
-	block.Advance(len(m[0]))
-	return &refusedNode{}
+}
+
+// parseRawFormat refuses pandoc's `raw`{=format}.
+func parseRawFormat(in inline) ast.Node {
+	if m := rawFormat.FindSubmatch(in.line); m != nil && in.block.PrecendingCharacter() == '`' {
+		in.fail(in.pos, rawMend, m[1])
+	}
+	return nil
 }
 
 var shortcodeMends = map[string]string{
@@ -113,24 +112,14 @@ var shortcodeMends = map[string]string{
 	"video":   "link to the video",
 }
 
-// parseShortcode reads Quarto's {{< name >}} and pandoc's `raw`{=format}.
-func parseShortcode(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if m := rawFormat.FindSubmatch(line); m != nil && block.PrecendingCharacter() == '`' {
-		parsingOf(pc).fail(segment.Start, rawMend, m[1])
-		return nil
-	}
-	if !bytes.HasPrefix(line, []byte("{{<")) {
-		return nil
-	}
-	code := braced(block)
-	block.Advance(max(len(code), len("{{<")))
+// parseShortcode reads Quarto's {{< name >}}.
+func parseShortcode(in inline) ast.Node {
+	code := braced(in.block)
 	name, _, _ := strings.Cut(strings.Trim(string(code), "{<>} "), " ")
 	if name == "pagebreak" {
-		return &pageBreak{}
+		return in.take(len(code), &pageBreak{})
 	}
-	parsingOf(pc).fail(segment.Start, "Quarto's shortcodes do not run here; %s", cmp.Or(shortcodeMends[name], "say it in Markdown"))
-	return &refusedNode{}
+	return in.refuse(max(len(code), len("{{<")), "Quarto's shortcodes do not run here; %s", cmp.Or(shortcodeMends[name], "say it in Markdown"))
 }
 
 var (
@@ -165,23 +154,18 @@ var (
 
 // parseTeX reads a command outside maths. A backslash within a word, as in a
 // Windows path, stays text.
-func parseTeX(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	p := parsingOf(pc)
-	if m := bookdownRef.FindSubmatch(line); m != nil {
+func parseTeX(in inline) ast.Node {
+	block := in.block
+	if m := bookdownRef.FindSubmatch(in.line); m != nil {
 		kind := strings.Replace(cmp.Or(string(m[1]), "sec"), "tab", "tbl", 1)
-		p.fail(segment.Start, `write @%s-%s in place of \@ref() and the word before it, and label its target {#%[1]s-%[2]s}`, kind, m[2])
-		block.Advance(len(m[0]))
-		return &refusedNode{}
+		return in.refuse(len(m[0]), `write @%s-%s in place of \@ref() and the word before it, and label its target {#%[1]s-%[2]s}`, kind, m[2])
 	}
-	if bytes.HasPrefix(line, []byte(`\[`)) || bytes.HasPrefix(line, []byte(`\(`)) {
-		if tex := bracketMath.Find(ahead(block, 1000)); len(tex) > len(`\(a\)`) || tex != nil && parent.HasChildren() {
-			p.fail(segment.Start, "maths goes between $ and $ here, or between $$ and $$ to stand apart")
-			block.Advance(len(tex))
-			return &refusedNode{}
+	if bytes.HasPrefix(in.line, []byte(`\[`)) || bytes.HasPrefix(in.line, []byte(`\(`)) {
+		if tex := bracketMath.Find(ahead(block, 1000)); len(tex) > len(`\(a\)`) || tex != nil && in.parent.HasChildren() {
+			return in.refuse(len(tex), "maths goes between $ and $ here, or between $$ and $$ to stand apart")
 		}
 	}
-	m := texCommand.FindSubmatch(line)
+	m := texCommand.FindSubmatch(in.line)
 	if m == nil {
 		return nil
 	}
@@ -206,8 +190,7 @@ func parseTeX(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 		}
 	}
 	mend := cmp.Or(texMends[strings.TrimSuffix(name, "*")], `put it between $ and $ if it is maths, delete it if it is layout, or write \\ for a plain backslash`)
-	p.fail(segment.Start, "%s is TeX, which is read only in maths; %s", command, mend)
-	return &refusedNode{}
+	return in.refuse(0, "%s is TeX, which is read only in maths; %s", command, mend)
 }
 
 var (
@@ -220,10 +203,10 @@ var (
 
 // A foreignParser refuses a block by its first telling line, and passes over
 // the rest of it.
-type foreignParser struct{}
+type foreignParser struct{ interrupting }
 
-func (foreignParser) Trigger() []byte             { return []byte("+-(%") }
-func (foreignParser) CanInterruptParagraph() bool { return true }
+func (foreignParser) Trigger() []byte { return []byte("+-(%") }
+
 func (foreignParser) CanAcceptIndentedLine() bool { return true }
 
 func (foreignParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -262,5 +245,3 @@ func (foreignParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) 
 	reader.AdvanceToEOL()
 	return parser.Continue | parser.NoChildren
 }
-
-func (foreignParser) Close(ast.Node, text.Reader, parser.Context) {}

@@ -61,10 +61,8 @@ func (p parsing) foldTags(parent ast.Node) {
 
 // parseOpenComment runs after goldmark has found no whole comment. Taken as
 // text, the author's private note would be published.
-func parseOpenComment(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	if line, segment := block.PeekLine(); bytes.HasPrefix(line, commentStart) {
-		parsingOf(pc).fail(segment.Start, unclosedComment)
-	}
+func parseOpenComment(in inline) ast.Node {
+	in.fail(in.pos, unclosedComment)
 	return nil
 }
 

@@ -85,8 +85,6 @@ func (itemParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) 
 	return parser.Continue | parser.HasChildren
 }
 
-func (itemParser) Close(ast.Node, text.Reader, parser.Context) {}
-
 // settleItems makes lists, captions and definitions of the items among a node's children.
 func (p parsing) settleItems(parent ast.Node) {
 	switch parent.(type) {

@@ -6,21 +6,21 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // A listParser leaves to its paragraph a wrapped line that merely starts as an item
 // does, as in "see Table⏎1. It shows". CommonMark would drop the number.
 type listParser struct{ parser.BlockParser }
 
-var (
-	unfinished = regexp.MustCompile(`[\pL\pN,}$]\s*$`)
-	// twoItems matches the start of a list that goes on to another item.
-	twoItems = regexp.MustCompile(`\A *(?:1[.)]` + itemLines + `\d[.)]|-` + itemLines + `-|\+` + itemLines + `\+|\*` + itemLines + `\*)\s`)
-)
+// twoItems matches the start of a list that goes on to another item.
+var twoItems = regexp.MustCompile(`\A *(?:1[.)]` + itemLines + `\d[.)]|-` + itemLines + `-|\+` + itemLines + `\+|\*` + itemLines + `\*)\s`)
 
 const itemLines = `(?:.+\n)+?\n?[ >]*`
 
@@ -29,7 +29,9 @@ func (l listParser) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 		const reach = 2000
 		_, segment := reader.PeekLine()
 		source, before := reader.Source(), open.Lines().At(open.Lines().Len()-1)
-		if unfinished.Match(before.Value(source)) && !twoItems.Match(source[segment.Start:min(len(source), segment.Start+reach)]) {
+		last, _ := utf8.DecodeLastRune(util.TrimRightSpace(before.Value(source)))
+		unfinished := unicode.IsLetter(last) || unicode.IsNumber(last) || strings.ContainsRune(",}$", last)
+		if unfinished && !twoItems.Match(source[segment.Start:min(len(source), segment.Start+reach)]) {
 			return nil, parser.NoChildren
 		}
 	}
@@ -167,12 +169,10 @@ func (w writer) list(n ast.Node, marks numbering, start int, tight bool) {
 var checkboxes = map[string]string{"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}
 
 // parseCheckbox reads the box that opens an item of a checklist.
-func parseCheckbox(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, _ := block.PeekLine()
-	typed := line[:min(len(line), len("[ ] "))]
-	if checkboxes[string(typed)] == "" || parent.HasChildren() || parent.PreviousSibling() != nil || parent.Parent().Kind() != ast.KindListItem {
+func parseCheckbox(in inline) ast.Node {
+	box := checkboxes[string(in.line[:min(len(in.line), len("[ ] "))])]
+	if box == "" || in.parent.HasChildren() || in.parent.PreviousSibling() != nil || in.parent.Parent().Kind() != ast.KindListItem {
 		return nil
 	}
-	block.Advance(len(typed))
-	return &textNode{text: checkboxes[string(typed)]}
+	return in.take(len("[ ] "), &textNode{text: box})
 }

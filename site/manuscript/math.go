@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -29,29 +30,32 @@ var (
 	bookdownLabel = regexp.MustCompile(`\(\\#eq:([\w-]+)\)`)
 )
 
-func parseMath(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func parseMath(in inline) ast.Node {
 	const longestInline, longestDisplay = 1000, 10_000
-	line, segment := block.PeekLine()
-	if bytes.HasPrefix(line, doubleDollar) {
-		tex, _, closed := bytes.Cut(ahead(block, longestDisplay)[2:], doubleDollar)
+	if bytes.HasPrefix(in.line, doubleDollar) {
+		tex, _, closed := bytes.Cut(ahead(in.block, longestDisplay)[2:], doubleDollar)
 		if !closed {
-			parsingOf(pc).fail(segment.Start, `this $$ is never closed; end it with $$ before any blank line, or write \$\$`)
-			block.Advance(2)
-			return &mathNode{}
+			return in.refuse(2, `this $$ is never closed; end it with $$ before any blank line, or write \$\$`)
 		}
 		if label := bookdownLabel.FindSubmatch(tex); label != nil {
-			parsingOf(pc).fail(segment.Start, "take %s out of this formula, and write {#eq-%s} after its closing $$", label[0], label[1])
+			in.fail(in.pos, "take %s out of this formula, and write {#eq-%s} after its closing $$", label[0], label[1])
 		}
-		block.Advance(len(tex) + 4)
-		return &mathNode{tex: string(bytes.TrimSpace(texComment.ReplaceAll(tex, []byte("$1")))), display: true}
+		return in.take(len(tex)+4, &mathNode{tex: in.unbarred(bytes.TrimSpace(texComment.ReplaceAll(tex, []byte("$1")))), display: true})
 	}
-	rest := ahead(block, longestInline)
+	rest := ahead(in.block, longestInline)
 	end := closingDollar(rest)
 	if end < 0 {
 		return nil
 	}
-	block.Advance(end + 1)
-	return &mathNode{tex: strings.ReplaceAll(string(rest[1:end]), "\n", " ")}
+	return in.take(end+1, &mathNode{tex: strings.ReplaceAll(in.unbarred(rest[1:end]), "\n", " ")})
+}
+
+// unbarred takes the escape from a bar in a table's maths, as goldmark does in its code.
+func (in inline) unbarred(tex []byte) string {
+	if in.parent.Kind() == gfm.KindTableCell {
+		return strings.ReplaceAll(string(tex), `\|`, "|")
+	}
+	return string(tex)
 }
 
 // closingDollar applies pandoc's rule, by which "$5 or $6" is not maths: no

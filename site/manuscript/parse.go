@@ -16,21 +16,25 @@ import (
 // Of the parsers that one character triggers, the lowest priority goes first.
 var (
 	inlineParsers = parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
-		util.Prioritized(inlineParser{"{", parseShortcode}, 5),
-		util.Prioritized(inlineParser{"`", parseInlineCode}, 5),
-		util.Prioritized(inlineParser{`\`, parseTeX}, 5),
-		util.Prioritized(inlineParser{`\`, parseLastBreak}, 6),
-		util.Prioritized(inlineParser{"[", parseCheckbox}, 6),
-		util.Prioritized(inlineParser{"{", parseValue}, 10),
-		util.Prioritized(inlineParser{"{", parseAttributeList}, 20),
-		util.Prioritized(inlineParser{"$", parseMath}, 30),
-		util.Prioritized(inlineParser{"!", parseExclamation}, 35),
-		util.Prioritized(inlineParser{"[", parseNoteReference}, 40),
-		util.Prioritized(inlineParser{"@-", parseCitation}, 60),
-		util.Prioritized(inlineParser{"]", parseSpan}, 70),
-		util.Prioritized(inlineParser{"<", parseOpenComment}, 450),
-		util.Prioritized(inlineParser{"~", parseStrikethrough}, 500),
-		util.Prioritized(inlineParser{"~^", parseScriptMark}, 510),
+		on("{{<", parseShortcode, 5),
+		on("{=", parseRawFormat, 5),
+		on("`r", parseInlineCode, 5),
+		on("`{", parseInlineCode, 5),
+		on(`\`, parseTeX, 5),
+		on(`\`, parseLastBreak, 6),
+		on("[", parseCheckbox, 6),
+		on("{{", parseValue, 10),
+		on("{", parseAttributeList, 20),
+		on("$", parseMath, 30),
+		on("![^", parseExclamation, 35),
+		on("[^", parseNoteReference, 40),
+		on("@", parseCitation, 60),
+		on("-@", parseCitation, 60),
+		on("]", parseSpan, 70),
+		on("<!--", parseOpenComment, 450),
+		on("~~", parseStrikethrough, 500),
+		on("~", parseScriptMark, 510),
+		on("^", parseScriptMark, 510),
 		util.Prioritized(extension.NewLinkifyParser(), 999),
 	)...)
 
@@ -235,24 +239,58 @@ type blockNode struct{ ast.BaseBlock }
 func (*blockNode) Kind() ast.NodeKind              { return nodeKind }
 func (n *blockNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
-// An inlineParser is a function that some characters trigger. It returns nil
-// to let the next parser try.
-type inlineParser struct {
-	triggers string
-	parse    func(parent ast.Node, block text.Reader, pc parser.Context) ast.Node
+// An inline is a place in running text at which a parser may read.
+type inline struct {
+	parsing
+	parent ast.Node
+	block  text.Reader
+	pc     parser.Context
+	// line is the rest of the line, which starts at pos.
+	line []byte
+	pos  int
 }
 
-func (p inlineParser) Trigger() []byte { return []byte(p.triggers) }
+// An inlineParser is called where its prefix stands. It returns nil to let the next try.
+type inlineParser struct {
+	prefix []byte
+	parse  func(inline) ast.Node
+}
+
+func on(prefix string, parse func(inline) ast.Node, priority int) util.PrioritizedValue {
+	return util.Prioritized(inlineParser{[]byte(prefix), parse}, priority)
+}
+
+func (p inlineParser) Trigger() []byte { return p.prefix[:1] }
 
 func (p inlineParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	return p.parse(parent, block, pc)
+	line, segment := block.PeekLine()
+	if !bytes.HasPrefix(line, p.prefix) {
+		return nil
+	}
+	return p.parse(inline{parsingOf(pc), parent, block, pc, line, segment.Start})
+}
+
+// take passes over the bytes that n is read from.
+func (in inline) take(length int, n ast.Node) ast.Node {
+	in.block.Advance(length)
+	return n
+}
+
+// A refusedNode stands for syntax whose fault is already reported.
+type refusedNode struct{ inlineNode }
+
+// refuse reports a fault here, and passes over its bytes.
+func (in inline) refuse(length int, format string, args ...any) ast.Node {
+	in.fail(in.pos, format, args...)
+	return in.take(length, &refusedNode{})
 }
 
 // interrupting holds what this package's block parsers have in common.
 type interrupting struct{}
 
-func (interrupting) CanInterruptParagraph() bool { return true }
-func (interrupting) CanAcceptIndentedLine() bool { return false }
+func (interrupting) CanInterruptParagraph() bool                 { return true }
+func (interrupting) CanAcceptIndentedLine() bool                 { return false }
+func (interrupting) Close(ast.Node, text.Reader, parser.Context) {}
 
 // ahead returns up to limit bytes of the rest of a block, without moving, so
 // that a construct may wrap onto the next line.

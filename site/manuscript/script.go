@@ -29,25 +29,23 @@ func (tag scriptMarks) OnMatch(int) ast.Node { return &scriptNode{tag: string(ta
 
 // parseScriptMark follows pandoc: the marks enclose no space, so that a tilde
 // may still mean "about".
-func parseScriptMark(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	p, tag := parsingOf(pc), scriptMarks("sup")
-	if line[0] == '~' {
+func parseScriptMark(in inline) ast.Node {
+	tag := scriptMarks("sup")
+	if in.line[0] == '~' {
 		tag = "sub"
 	}
-	closes := p.scriptEnds[segment.Start]
+	closes := in.scriptEnds[in.pos]
 	if !closes {
-		end := closingMark(line)
+		end := closingMark(in.line)
 		if end < 2 {
 			return nil
 		}
-		p.scriptEnds[segment.Start+end] = true
+		in.scriptEnds[in.pos+end] = true
 	}
-	mark := parser.NewDelimiter(!closes, closes, 1, line[0], tag)
-	mark.Segment = segment.WithStop(segment.Start + 1)
-	block.Advance(1)
-	pc.PushDelimiter(mark)
-	return mark
+	mark := parser.NewDelimiter(!closes, closes, 1, in.line[0], tag)
+	mark.Segment = text.NewSegment(in.pos, in.pos+1)
+	in.pc.PushDelimiter(mark)
+	return in.take(1, mark)
 }
 
 // closingMark returns the place of the partner of the mark that starts line, or -1.

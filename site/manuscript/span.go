@@ -37,50 +37,49 @@ func (n *spanNode) exempt() bool {
 // parseSpan starts at a closing bracket, since only there can a span, an
 // inline footnote or a group of citations be told from a link. Goldmark's link parser has already
 // paired the brackets, minding code, maths and escapes.
-func parseSpan(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	if !pc.IsInLinkLabel() {
+func parseSpan(in inline) ast.Node {
+	if !in.pc.IsInLinkLabel() {
 		return nil
 	}
-	opener := parent.LastChild()
+	opener := in.parent.LastChild()
 	for opener != nil && opener.Kind().String() != "LinkLabelState" {
 		opener = opener.PreviousSibling()
 	}
 	if opener == nil {
 		return nil
 	}
-	p := parsingOf(pc)
-	line, segment := block.PeekLine()
-	if bytes.HasPrefix(line, []byte("]{")) && !bytes.HasPrefix(line, []byte("]{{")) {
+	if bytes.HasPrefix(in.line, []byte("]{")) && !bytes.HasPrefix(in.line, []byte("]{{")) {
 		n := &spanNode{}
-		closeBracket(n, opener, "[", block, pc)
-		list := braced(block)
+		in.closeBracket(n, opener, "[")
+		list := braced(in.block)
 		if list == nil {
-			p.fail(segment.Start+1, "this { is never closed; end the attributes with }")
+			in.fail(in.pos+1, "this { is never closed; end the attributes with }")
 			return n
 		}
-		block.Advance(len(list))
-		n.attributes = p.readAttributes(string(list[1:len(list)-1]), segment.Start+2)
-		p.allow(n.attributes, append([]string{"claim", "cite"}, formatConditions...)...)
-		if n.visibility = p.visibility(n.attributes); n.visibility == hidden {
+		in.block.Advance(len(list))
+		n.attributes = in.readAttributes(string(list[1:len(list)-1]), in.pos+2)
+		in.allow(n.attributes, append([]string{"claim", "cite"}, formatConditions...)...)
+		if n.visibility = in.visibility(n.attributes); n.visibility == hidden {
 			n.RemoveChildren(n)
 		}
 		return n
 	}
-	if before := p.source[:opener.Pos()+1]; bytes.HasSuffix(before, []byte("^[")) && !bytes.HasSuffix(before, []byte(`\^[`)) &&
-		!p.scriptEnds[opener.Pos()-1] {
+	if before := in.source[:opener.Pos()+1]; bytes.HasSuffix(before, []byte("^[")) && !bytes.HasSuffix(before, []byte(`\^[`)) &&
+		!in.scriptEnds[opener.Pos()-1] {
 		n := &inlineNote{}
-		closeBracket(n, opener, "^[", block, pc)
+		in.closeBracket(n, opener, "^[")
 		return n
 	}
-	if bytes.HasPrefix(line, []byte("](")) {
+	if bytes.HasPrefix(in.line, []byte("](")) {
 		return nil
 	}
-	return p.closeCitations(opener, block, pc)
+	return in.closeCitations(opener)
 }
 
 // closeBracket moves all that follows opener into n, and consumes the closing
 // bracket and the opening mark.
-func closeBracket(n, opener ast.Node, mark string, block text.Reader, pc parser.Context) {
+func (in inline) closeBracket(n, opener ast.Node, mark string) {
+	block, pc := in.block, in.pc
 	var outside ast.Node // the last emphasis mark before the bracket
 	for d := pc.LastDelimiter(); d != nil && outside == nil; d = d.PreviousDelimiter {
 		if d.Segment.Start < opener.Pos() {

@@ -27,13 +27,6 @@ func (p parsing) prepareTable(n *gfm.Table) {
 			}
 		}
 	}
-	// Goldmark takes the escape from a bar in code, but knows nothing of maths.
-	_ = ast.Walk(n, func(c ast.Node, entering bool) (ast.WalkStatus, error) {
-		if math, ok := c.(*mathNode); ok && entering {
-			math.tex = strings.ReplaceAll(math.tex, `\|`, "|")
-		}
-		return ast.WalkContinue, nil
-	})
 }
 
 // takeCaption makes an item the caption of the table before it, or else after it.

@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/driftpress/driftpress/site/internal/english"
@@ -206,13 +204,11 @@ type breakNode struct{ inlineNode }
 
 // parseLastBreak reads a backslash that ends a paragraph, which keeps an image
 // from being a figure. Goldmark knows only those between lines.
-func parseLastBreak(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if len(line) > 1 || !ast.IsParagraph(parent) || !bytes.HasPrefix(block.Source()[segment.Start:], []byte(pandoc.LineBreak)) {
+func parseLastBreak(in inline) ast.Node {
+	if len(in.line) > 1 || !ast.IsParagraph(in.parent) || !bytes.HasPrefix(in.source[in.pos:], []byte(pandoc.LineBreak)) {
 		return nil
 	}
-	block.Advance(1)
-	return &breakNode{}
+	return in.take(1, &breakNode{})
 }
 
 func (*breakNode) write(w writer) {

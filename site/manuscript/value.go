@@ -9,8 +9,6 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/driftpress/driftpress/analysis/trace"
 	"github.com/driftpress/driftpress/site/internal/pandoc"
@@ -32,27 +30,20 @@ type valueNode struct {
 	open string
 }
 
-func parseValue(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if !bytes.HasPrefix(line, []byte("{{")) {
-		return nil
-	}
-	p, n := parsingOf(pc), &valueNode{}
-	source := braced(block)
+func parseValue(in inline) ast.Node {
+	source := braced(in.block)
 	if source == nil || len(balanced(source[1:])) != len(source)-2 {
-		p.fail(segment.Start, `this {{ is never closed; end it with }}, or write \{\{ for plain braces`)
-		block.Advance(2)
-		return n
+		return in.refuse(2, `this {{ is never closed; end it with }}, or write \{\{ for plain braces`)
 	}
-	block.Advance(len(source))
+	p, n := in.parsing, &valueNode{}
 	inside := strings.TrimLeftFunc(string(source[2:len(source)-2]), unicode.IsSpace)
-	n.keyPos = segment.Start + len(source) - 2 - len(inside)
+	n.keyPos = in.pos + len(source) - 2 - len(inside)
 	end := strings.IndexFunc(inside, unicode.IsSpace)
 	if end < 0 {
 		end = len(inside)
 	}
 	if n.pattern = inside[:end]; n.pattern == "" {
-		p.fail(segment.Start, "name a key between {{ and }}")
+		return in.refuse(len(source), "name a key between {{ and }}")
 	}
 	a := p.readAttributes(inside[end:], n.keyPos+end)
 	if p.allow(a, "digits", "format", "interval"); a.id != "" || len(a.classes) > 0 {
@@ -68,7 +59,7 @@ func parseValue(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	if setting := a.get("interval"); setting.name != "" && setting.value != "false" {
 		n.readInterval(p, setting)
 	}
-	return n
+	return in.take(len(source), n)
 }
 
 var confidenceLevel = regexp.MustCompile(`^\d\d(?:\.\d+)?%`)
@@ -86,7 +77,7 @@ func (n *valueNode) readInterval(p parsing, s setting) {
 }
 
 func (n *valueNode) write(w writer) {
-	if n.pattern == "" || w.hopeless(n.keyPos) {
+	if w.hopeless(n.keyPos) {
 		w.text("?")
 		return
 	}
