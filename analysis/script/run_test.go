@@ -37,6 +37,7 @@ func TestFailuresNameTheirLine(t *testing.T) {
 		{"a.R", inR + "record('t', fitted(lm(Sepal.Width ~ 1, iris)))", "t has 150 levels"},
 		{"a.R", inR + "record('t', runif(1e6))", "the size of raw data"},
 		{"a.R", inR + "record('t', 1:3)", "t has 3 values and no names"},
+		{"a.R", inR + "record('t', array(1:8, c(2, 2, 2)))", "t has 8 values and no names"},
 		{"a.R", inR + "record('t', mtcars$nothing)", "t is empty"},
 		{"a.R", inR + "record('t', lm(mpg ~ wt, mtcars))", "t is of the class lm"},
 		{"a.R", inR + "record('t', rawToChar(as.raw(0xe9)))", "not valid in its encoding"},

@@ -64,6 +64,8 @@ frame <- function(x, index = NULL, row_name = "") {
   object(columns = items(c(if (named_rows) column(row_name, rownames(x), TRUE), columns)))
 }
 
+is_named_cube <- function(x) is.atomic(x) && length(dimnames(x)) > 2L && all(lengths(dimnames(x)) > 0L)
+
 encode <- function(x) {
   size <- if (length(dim(x))) prod(dim(x)) else length(x)
   if (size > most_cells) {
@@ -79,8 +81,8 @@ encode <- function(x) {
     frame(do.call(data.frame, c(as.list(x), list(check.names = FALSE, row.names = attr(x, "row.names")))))
   } else if (is.data.frame(x)) {
     frame(x, attr(x, "svyby")$margins)
-  } else if (is.table(x) && is.array(x)) {
-    long <- as.data.frame(x)
+  } else if (is.array(x) && (is.table(x) || is_named_cube(x))) {
+    long <- as.data.frame.table(x)
     frame(stats::setNames(long, c(names(long)[-length(long)], "")), seq_along(dim(x)))
   } else if (is.matrix(x) && size > 1L) {
     frame(as.data.frame(unclass(x)))
