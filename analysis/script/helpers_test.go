@@ -18,6 +18,10 @@ import (
 func TestMain(m *testing.M) {
 	os.Setenv("LC_ALL", "C")
 	os.Setenv("LANGUAGE", "en")
+	// Idle threads of these libraries spin.
+	for _, name := range []string{"OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"} {
+		os.Setenv(name, "1")
+	}
 	m.Run()
 }
 
@@ -33,7 +37,7 @@ func need(t *testing.T, l *language, packages ...string) {
 	}
 	list := `"` + strings.Join(packages, `", "`) + `"`
 	probe := map[*language][]string{
-		r:      {"-e", "find.package(c(" + list + "))"},
+		r:      {"--default-packages=NULL", "-e", "find.package(c(" + list + "))"},
 		python: {"-c", "import importlib.util as u; assert all(map(u.find_spec, [" + list + "]))"},
 	}
 	if exec.Command(program, probe[l]...).Run() != nil {
@@ -68,6 +72,8 @@ func newPaper(t *testing.T, archive string, scripts ...string) Paper {
 	for _, l := range []*language{r, python} {
 		write(t, p.Dir, l.helper, read(t, "helper/"+l.helper))
 	}
+	// R starts in half the time without methods. The starters run with every default.
+	write(t, p.Dir, ".Renviron", []byte("R_DEFAULT_PACKAGES=datasets,utils,grDevices,graphics,stats\n"))
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		write(t, p.Dir, file.Name, file.Data)
 		if strings.HasPrefix(file.Name, "data/") {

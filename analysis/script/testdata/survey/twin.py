@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
-import statsmodels.formula.api as smf
+from statsmodels.genmod.families import Binomial
+from statsmodels.genmod.generalized_linear_model import GLM
 
 cycles = {"H": "2013-2014", "I": "2015-2016", "J": "2017-2018", "L": "2021-2023"}
 d = pd.concat(
@@ -24,5 +24,5 @@ def prevalence(group: pd.DataFrame) -> pd.Series:
 
 
 prev = d.groupby(["sex", "cycle"]).apply(prevalence).swaplevel()
-model = smf.glm("obese ~ sex + age10 + cycle", d, family=sm.families.Binomial(), var_weights=d.WTMEC2YR / d.WTMEC2YR.mean())
+model = GLM.from_formula("obese ~ sex + age10 + cycle", d, family=Binomial(), var_weights=d.WTMEC2YR / d.WTMEC2YR.mean())
 fit = model.fit(cov_type="cluster", cov_kwds={"groups": unit})
