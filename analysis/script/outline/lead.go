@@ -47,7 +47,9 @@ type search struct {
 // calls, whose files must be the program's. For a plot they include those that draw.
 func (p Program) Leading(stack []trace.Position, plot bool) []trace.Span {
 	s := &search{wanted: set{}, effects: map[string]set{}, entered: map[*statement]bool{}, drawing: plot}
-	for _, f := range p {
+	order := map[string]int{}
+	for i, f := range p {
+		order[f.name] = i
 		for _, st := range f.top {
 			if st.function() {
 				for function := range st.defines {
@@ -55,10 +57,6 @@ func (p Program) Leading(stack []trace.Position, plot bool) []trace.Span {
 				}
 			}
 		}
-	}
-	order := map[string]int{}
-	for i, f := range p {
-		order[f.name] = i
 	}
 	for i, at := range slices.Backward(stack) {
 		f := p[order[at.File]]
@@ -92,20 +90,15 @@ func (s *search) within(f *File, body []*statement, line int) int {
 		if inner := s.within(f, b.body, line); inner >= 0 {
 			s.before(f, b.body[:inner])
 			maps.DeleteFunc(s.wanted, func(name string, _ bool) bool { return b.locals[name] })
-			reads, last = st.ownReads, max(st.first, st.blocks[0].start(st.first)-1)
+			if reads, last = st.ownReads, st.first; len(st.blocks[0].body) > 0 {
+				last = max(last, st.blocks[0].body[0].first-1)
+			}
 			s.entered[st] = st.function()
 			break
 		}
 	}
 	s.take(f, st, reads, last)
 	return i
-}
-
-func (b block) start(otherwise int) int {
-	if len(b.body) == 0 {
-		return otherwise
-	}
-	return b.body[0].first
 }
 
 func holding(body []*statement, line int) int {

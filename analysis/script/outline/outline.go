@@ -38,6 +38,14 @@ func (s set) meets(other set) bool {
 	return false
 }
 
+func (s set) addUnless(names, bound set) {
+	for name := range names {
+		if !bound[name] {
+			s[name] = true
+		}
+	}
+}
+
 type statement struct {
 	first, last int
 	// own holds the tokens outside its blocks.
@@ -69,12 +77,16 @@ type block struct {
 // deepest bounds the nesting of blocks; what lies deeper is read as one run.
 const deepest = 50
 
-var fileLike = regexp.MustCompile(`^[^\n]{1,300}\.[A-Za-z][A-Za-z0-9]{0,8}$`)
+var fileLike = regexp.MustCompile(`^[^\n]+\.[A-Za-z][A-Za-z0-9]{0,8}$`)
+
+func (t token) namesFile() bool {
+	return t.kind == text && len(t.text) < 1000 && fileLike.MatchString(t.text)
+}
 
 // Parse reads a script, as Python if its name ends in .py and otherwise as R.
 func Parse(file string, source []byte) *File {
 	f := &File{name: file, python: strings.EqualFold(path.Ext(file), ".py")}
-	f.tokens = scan(string(source), map[bool]*regexp.Regexp{false: rToken, true: pythonToken}[f.python])
+	f.tokens = scan(string(source), map[bool]string{false: rToken, true: pythonToken}[f.python])
 	all := slices.DeleteFunc(slices.Clone(f.tokens), func(t token) bool { return t.kind == comment })
 	if f.python {
 		f.top = (&pythonParser{lines: logicalLines(all)}).block(0, 0)
@@ -82,7 +94,7 @@ func Parse(file string, source []byte) *File {
 		f.top = (&rParser{rest: all}).block(0)
 	}
 	for _, t := range all {
-		if t.kind == text && fileLike.MatchString(t.text) {
+		if t.namesFile() {
 			f.Paths = append(f.Paths, Path{t.text, t.line})
 		}
 	}
@@ -102,7 +114,7 @@ func (s *statement) finish() {
 		if t.kind == name && s.own.at(i+1).is("(") {
 			s.calls[t.text] = true
 		}
-		if t.kind == text && fileLike.MatchString(t.text) {
+		if t.namesFile() {
 			s.ownReads[fileName(t.text)] = true
 			if s.bare || s.calls["open"] && slices.ContainsFunc(s.own, func(t token) bool { return t.text == "w" || t.text == "wb" }) {
 				s.changes[fileName(t.text)] = true
@@ -115,15 +127,12 @@ func (s *statement) finish() {
 		maps.Copy(bound, b.locals)
 		for _, inner := range b.body {
 			s.last = max(s.last, inner.last)
-			for name := range inner.reads {
-				s.reads[name] = s.reads[name] || !bound[name]
-			}
+			s.reads.addUnless(inner.reads, bound)
 			maps.Copy(bound, inner.defines)
 			maps.Copy(s.outer, inner.outer)
-			for name := range inner.changes {
-				s.outer[name] = s.outer[name] || b.function && !bound[name]
-			}
-			if !b.function {
+			if b.function {
+				s.outer.addUnless(inner.changes, bound)
+			} else {
 				maps.Copy(s.changes, inner.defines)
 				maps.Copy(s.changes, inner.changes)
 				maps.Copy(s.calls, inner.calls)
@@ -131,7 +140,4 @@ func (s *statement) finish() {
 			}
 		}
 	}
-	absent := func(_ string, present bool) bool { return !present }
-	maps.DeleteFunc(s.reads, absent)
-	maps.DeleteFunc(s.outer, absent)
 }

@@ -121,7 +121,7 @@ func readR(s *statement) {
 // rRoot returns the name that an assignment alters: d in names(d)[1] or d$x.
 func rRoot(target tokens) string {
 	for i, t := range target {
-		if t.kind <= text && !target.at(i+1).is("(", "::") {
+		if (t.kind == name || t.kind == text) && !target.at(i+1).is("(", "::") {
 			return t.text
 		}
 	}

@@ -2,18 +2,20 @@ package outline
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-type kind uint8
+type kind int
 
 const (
-	name kind = iota
-	text      // a string, without its quotes
-	number
-	symbol
-	newline
+	space kind = iota - 1
 	comment
+	newline
+	text // a string, without its quotes
+	number
+	name
+	symbol
 )
 
 type token struct {
@@ -76,53 +78,45 @@ func (ts tokens) split(symbols ...string) []tokens {
 	return append(parts, ts[start:])
 }
 
-// Each pattern has a group for a string, a number, a name and a symbol. What matches none is space or a comment.
+// Each pattern has a group for each kind of token, in order. What matches none is space.
 const (
 	numberPattern = `(\.?\d(?:[eE][-+]|[\w.])*)`
 	letters       = `A-Za-z\x{a1}-\x{10ffff}` // quicker to compile than \pL
 	pythonName    = `[_` + letters + `][\w` + letters + `]*`
-)
 
-var (
-	rToken = regexp.MustCompile(`^(?s:[ \t\r\f]+|#[^\n]*|` +
+	rToken = `^(?s:[ \t\r\f]+|(#[^\n]*)|(\n)|` +
 		`([rR]["']-*\(.*?\)-*["']|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|` + numberPattern +
-		"|(`[^`\n]*`|[." + letters + `][\w.` + letters + `]*)|` + `(<<-|<-|->>?|:::?|:=|\|>|%[^%\n]*%|[<>=!]=|.))`)
-	pythonToken = regexp.MustCompile(`^(?s:[ \t\r\f]+|\\\n|#[^\n]*|` +
+		"|(`[^`\n]*`|[." + letters + `][\w.` + letters + `]*)|` + `(<<-|<-|->>?|:::?|:=|\|>|%[^%\n]*%|[<>=!]=|.))`
+	pythonToken = `^(?s:[ \t\r\f]+|\\\n|(#[^\n]*)|(\n)|` +
 		`([a-zA-Z]{0,2}(?:""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'))|` + numberPattern +
-		`|(` + pythonName + `)|((?://|\*\*|>>|<<|[-+*/%&|^@<>=!:])=|->|.))`)
-	formatField = regexp.MustCompile(`\{(` + pythonName + `)`)
+		`|(` + pythonName + `)|((?://|\*\*|>>|<<|[-+*/%&|^@<>=!:])=|->|.))`
 )
 
-func scan(source string, pattern *regexp.Regexp) tokens {
+var formatField = regexp.MustCompile(`\{(` + pythonName + `)`)
+
+// scan compiles its pattern itself, since most runs of the program read no script.
+func scan(source, pattern string) tokens {
 	var all tokens
-	line, lineStart := 1, 0
+	next, line, lineStart := regexp.MustCompile(pattern), 1, 0
 	for at := 0; at < len(source); {
-		groups := pattern.FindStringSubmatch(source[at:])
+		groups := next.FindStringSubmatch(source[at:])
 		whole := groups[0]
-		t := token{text: whole, line: line, last: line + strings.Count(whole, "\n"), column: at - lineStart, start: at, end: at + len(whole)}
-		switch {
-		case whole == "\n":
-			t.kind, t.last = newline, line
-			all = append(all, t)
-		case whole[0] == '#':
-			t.kind = comment
-			all = append(all, t)
-		case groups[1] != "":
-			all = append(all, stringTokens(t)...)
-		case groups[2] != "":
-			t.kind = number
-			all = append(all, t)
-		case groups[3] != "":
-			t.text = strings.Trim(whole, "`")
-			all = append(all, t)
-		case groups[4] != "":
-			t.kind = symbol
-			all = append(all, t)
-		}
+		t := token{kind(slices.Index(groups[1:], whole)), whole, line, line + strings.Count(whole, "\n"), at - lineStart, at, at + len(whole)}
 		if end := strings.LastIndexByte(whole, '\n'); end >= 0 {
-			line, lineStart = line+strings.Count(whole, "\n"), at+end+1
+			line, lineStart = t.last, at+end+1
 		}
-		at += len(whole)
+		switch at = t.end; t.kind {
+		case space:
+			continue
+		case text:
+			all = append(all, stringTokens(t)...)
+			continue
+		case newline:
+			t.last = t.line
+		case name:
+			t.text = strings.Trim(whole, "`")
+		}
+		all = append(all, t)
 	}
 	return all
 }
