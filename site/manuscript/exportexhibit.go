@@ -23,7 +23,7 @@ func (w writer) pipeTable(rows [][]string, align []string, caption string) {
 	for column, side := range align {
 		width := narrowest
 		for _, row := range rows {
-			if column < len(row) {
+			if column < len(row) && len(row[column]) > width {
 				width = max(width, min(utf8.RuneCountInString(linkTarget.ReplaceAllString(row[column], "")), widest))
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/driftpress/driftpress/site/internal/english"
@@ -53,6 +54,9 @@ func (w *output) markup(html, markdown string) {
 // tag writes HTML alone.
 func (w *output) tag(parts ...string) {
 	for _, part := range parts {
+		if len(part) > cap(w.html)-len(w.html) { // append grows too slowly for a page of charts
+			w.html = slices.Grow(w.html, len(w.html)+len(part))
+		}
 		w.html = append(w.html, part...)
 	}
 }

@@ -181,14 +181,8 @@ func (p parsing) prepare(n ast.Node) {
 		p.prepareText(n)
 		return
 	}
-	// Preparing a block may replace it or the next, so each is found from the last.
-	for c := n.FirstChild(); c != nil; {
-		before := c.PreviousSibling()
+	for c := range children(n) {
 		p.prepare(c)
-		if c = n.FirstChild(); before != nil {
-			c = before.NextSibling()
-		}
-		c = c.NextSibling()
 	}
 }
 

@@ -47,7 +47,7 @@ func (w writer) wholePassage(kind, anchor string, keys ...string) {
 }
 
 // passage records part of the current block, and reports its false claims.
-// Keys are those that the block quotes outside its text.
+// Keys are those that the block quotes outside its text, each once.
 func (w writer) passage(kind, anchor string, start, end int, keys ...string) {
 	text := strings.TrimLeft(string(w.plain[start:end]), " ")
 	from := end - len(text)
@@ -69,7 +69,8 @@ func (w writer) passage(kind, anchor string, start, end int, keys ...string) {
 			w.judge(claim, text[m.Start:m.End], text)
 		}
 	}
-	p.Keys = distinct(append(quoted, keys...))
+	quoted = distinct(quoted)
+	p.Keys = slices.Concat(quoted, slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(quoted, key) }))
 	if text != "" || len(p.Keys) > 0 {
 		w.page.Passages = append(w.page.Passages, p)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -34,7 +35,7 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 			return err
 		}
 	}
-	*t = Text(strings.Join(strings.Fields(marks.ReplaceAllString(norm.NFC.String(s), "")), " "))
+	*t = Text(strings.Join(strings.Fields(Text(norm.NFC.String(s)).Plain()), " "))
 	return nil
 }
 
@@ -67,8 +68,9 @@ var styles = []style{
 
 const firstMark = '\uFDD0'
 
+func isMark(c rune) bool { return firstMark <= c && c < firstMark+rune(2*len(styles)) }
+
 var (
-	marks      = regexp.MustCompile(`[\x{FDD0}-\x{FDEF}]`)
 	otherTag   = regexp.MustCompile(`(?i)</?(?:i|b|u|em|strong|bold|italic|sub|sup|sc|scp|span|tt|ovl|font|br|p|(?:mml|jats):[\w-]+)(?: [^<>]*)?/?>`)
 	otherSpan  = regexp.MustCompile(`\[([^\[\]]+)\]\{[^{}]*\}`)
 	escapeMark = regexp.MustCompile(`\\([[:punct:] ])`)
@@ -106,7 +108,7 @@ func unescapeMarkdown(t Text) Text {
 }
 
 // Plain returns the text without its styles.
-func (t Text) Plain() string { return marks.ReplaceAllString(string(t), "") }
+func (t Text) Plain() string { return strings.Join(strings.FieldsFunc(string(t), isMark), "") }
 
 // HTML returns the text with its styles as elements.
 func (t Text) HTML() string {
@@ -120,10 +122,11 @@ func (t Text) HTML() string {
 func (t Text) spell(escape func([]byte, string) []byte, tags func(style) (opening, closing string)) (out []byte) {
 	var open []string
 	rest := string(t)
-	for at := marks.FindStringIndex(rest); at != nil; at = marks.FindStringIndex(rest) {
-		out = escape(out, rest[:at[0]])
-		mark := int([]rune(rest[at[0]:at[1]])[0] - firstMark)
-		if rest = rest[at[1]:]; mark%2 == 0 && mark/2 < len(styles) {
+	for at := strings.IndexFunc(rest, isMark); at >= 0; at = strings.IndexFunc(rest, isMark) {
+		out = escape(out, rest[:at])
+		c, size := utf8.DecodeRuneInString(rest[at:])
+		rest = rest[at+size:]
+		if mark := c - firstMark; mark%2 == 0 {
 			opening, closing := tags(styles[mark/2])
 			out, open = append(out, opening...), append(open, closing)
 		} else if last := len(open) - 1; last >= 0 {

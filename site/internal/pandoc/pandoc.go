@@ -52,17 +52,19 @@ func Entity(c byte) string { return "&#" + strconv.Itoa(int(c)) + ";" }
 // Text returns text as Markdown.
 func Text(s string) string { return string(AppendText(nil, s)) }
 
-// blockMarker matches what pandoc takes for the start of a list or a caption.
-var blockMarker = regexp.MustCompile(`^(?:[-+:=%]|Table:|\(?(?:\d+|[a-zA-Z]|[ivxlcdm]+|[IVXLCDM]+)[.)])(?: |$)|^[-+:=%]`)
+// itemMarker matches what pandoc takes for the marker of a list or a caption.
+var itemMarker = regexp.MustCompile(`^(?:Table:|\(?(?:\d+|[a-zA-Z]|[ivxlcdm]+|[IVXLCDM]+)[.)])$`)
 
 // Paragraph keeps a line of Markdown from being read as another kind of block.
 func Paragraph(markdown []byte) string {
-	markdown = bytes.TrimSpace(markdown)
-	if marker := bytes.TrimRight(blockMarker.Find(markdown[:min(len(markdown), 24)]), " "); len(marker) > 0 {
-		last := len(marker) - 1
-		return string(markdown[:last]) + `\` + string(markdown[last:]) + "\n\n"
+	text := string(bytes.TrimSpace(markdown))
+	switch word, _, _ := strings.Cut(text, " "); {
+	case strings.IndexAny(word, "-+:=%") == 0:
+		text = `\` + text
+	case strings.ContainsAny(word, ".):") && itemMarker.MatchString(word):
+		text = text[:len(word)-1] + `\` + text[len(word)-1:]
 	}
-	return string(markdown) + "\n\n"
+	return text + "\n\n"
 }
 
 var lineJoiner = strings.NewReplacer(LineBreak, " ", "\n", " ")
