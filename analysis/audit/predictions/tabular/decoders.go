@@ -20,24 +20,22 @@ import (
 type decoder func(v *parquet.Value, digits *[32]byte) cell.Cell
 
 // decoderFor reads a column by its logical type, or says why it cannot be read.
-func decoderFor(file *parquet.File, column int) (decoder, error) {
-	path := file.Schema().Columns()[column]
-	leaf, _ := file.Schema().Lookup(path...)
+func decoderFor(file *parquet.File, leaf parquet.LeafColumn) (decoder, error) {
 	if leaf.MaxRepetitionLevel > 0 {
 		return nil, errors.New("holds lists; it needs one value in each row")
 	}
 	for _, group := range file.Metadata().RowGroups {
-		if codec := group.Columns[column].MetaData.Codec; codec == format.Lz4 || codec == format.LZO {
+		if codec := group.Columns[leaf.ColumnIndex].MetaData.Codec; codec == format.Lz4 || codec == format.LZO {
 			return nil, fmt.Errorf("is compressed with Parquet's deprecated %s codec; write the file again with snappy or zstd", codec)
 		}
 	}
-	if frequency := pandasPeriod(file, path[0]); frequency != "" {
+	if frequency := pandasPeriod(file, leaf.Path[0]); frequency != "" {
 		return periodDecoder(frequency)
 	}
-	if isArrowDuration(file, path[0]) {
+	if isArrowDuration(file, leaf.Path[0]) {
 		return nil, errors.New("holds durations; convert them to dates, or to plain numbers in a unit of your choice")
 	}
-	switch l := logicalType(file, column, leaf).(type) {
+	switch l := logicalType(file, leaf).(type) {
 	case *format.DateType:
 		return decodeDay, nil
 	case *format.TimestampType:
@@ -61,9 +59,9 @@ func decoderFor(file *parquet.File, column int) (decoder, error) {
 }
 
 // logicalType prefers the file's own word, since the library's schema drops the types that it does not know.
-func logicalType(file *parquet.File, column int, leaf parquet.LeafColumn) format.LogicalTypeValue {
+func logicalType(file *parquet.File, leaf parquet.LeafColumn) format.LogicalTypeValue {
 	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
-	if stated := leaves[column].LogicalType.Value; stated != nil {
+	if stated := leaves[leaf.ColumnIndex].LogicalType.Value; stated != nil {
 		return stated
 	}
 	if converted := leaf.Node.Type().LogicalType(); converted != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
 )
@@ -38,15 +39,18 @@ type parquetReader struct {
 
 // A parquetField says how to get the cells of one wanted column.
 type parquetField struct {
-	at     int       // in the row that is handed over, which is laid out as the first file is
-	column int       // among the file's
+	at     int // in the row that is handed over, which is laid out as the first file is
+	leaf   parquet.LeafColumn
 	decode decoder   // nil if the column is a partition's
 	value  cell.Cell // of the partition
 }
 
 func (r *parquetReader) rowGroups(data *io.SectionReader, partitions []partition) (groups []batch, err error) {
 	defer refusePanic(&err)
-	file, err := parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
+	if err := checkFooter(data); err != nil {
+		return nil, cell.Damaged(err)
+	}
+	file, err := parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, cell.Damaged(err)
 	}
@@ -54,12 +58,12 @@ func (r *parquetReader) rowGroups(data *io.SectionReader, partitions []partition
 	if err != nil {
 		return nil, err
 	}
-	for _, group := range file.RowGroups() {
+	for _, group := range file.Metadata().RowGroups {
 		first := r.rows + 1
-		if r.rows += int(min(max(group.NumRows(), 0), maxRows+1)); r.rows > maxRows {
+		if r.rows += int(min(max(group.NumRows, 0), maxRows+1)); r.rows > maxRows {
 			return nil, errManyRows
 		}
-		groups = append(groups, func(to Coder) error { return addRowGroup(to, group, fields, first) })
+		groups = append(groups, func(to Coder) error { return addRowGroup(to, data, &group, fields, first) })
 	}
 	return groups, nil
 }
@@ -90,86 +94,54 @@ func (r *parquetReader) fields(file *parquet.File, partitions []partition) (fiel
 			fields = append(fields, parquetField{at: r.wanted[i].At, value: cell.Cell{Text: []byte(partitions[at-len(paths)].value)}})
 			continue
 		}
-		decode, err := decoderFor(file, at)
+		leaf, _ := file.Schema().Lookup(paths[at]...)
+		decode, err := decoderFor(file, leaf)
 		if err != nil {
 			return nil, fmt.Errorf("column %q %w", names[at], err)
 		}
-		fields = append(fields, parquetField{at: r.wanted[i].At, column: at, decode: decode})
+		fields = append(fields, parquetField{at: r.wanted[i].At, leaf: leaf, decode: decode})
 	}
 	return fields, nil
 }
 
-// refusePanic reports the damage on which the Parquet library panics.
+// refusePanic reports the damage on which the Parquet library, or a check of sizes, panics.
 func refusePanic(err *error) {
 	if cause := recover(); cause != nil {
 		*err = cell.Damaged(fmt.Errorf("%v", cause))
 	}
 }
 
-func addRowGroup(to Coder, group parquet.RowGroup, fields []parquetField, first int) (err error) {
+func addRowGroup(to Coder, data *io.SectionReader, group *format.RowGroup, fields []parquetField, first int) (err error) {
 	defer refusePanic(&err)
-	columns, cells := make([]parquetColumn, len(fields)), make([]cell.Cell, slices.MaxFunc(fields, func(a, b parquetField) int { return a.at - b.at }).at+1)
-	for i, f := range fields {
-		if f.decode != nil && group.NumRows() > 0 {
-			columns[i] = parquetColumn{pages: group.ColumnChunks()[f.column].Pages(), buffer: make([]parquet.Value, 512)}
-			defer columns[i].close()
+	type column struct {
+		parquetField
+		pages  *pageReader
+		digits [32]byte
+	}
+	var columns []column
+	cells := make([]cell.Cell, slices.MaxFunc(fields, func(a, b parquetField) int { return a.at - b.at }).at+1)
+	for _, f := range fields {
+		if cells[f.at] = f.value; f.decode != nil && group.NumRows > 0 {
+			columns = append(columns, column{parquetField: f, pages: newPageReader(data, f.leaf, &group.Columns[f.leaf.ColumnIndex].MetaData, int(group.NumRows))})
 		}
 	}
-	for row := range int(group.NumRows()) {
+	for row := range int(group.NumRows) {
 		for i := range columns {
-			column, f := &columns[i], &fields[i]
-			if f.decode == nil {
-				cells[f.at] = f.value
-				continue
+			c := &columns[i]
+			switch v, err := c.pages.next(); {
+			case v != nil:
+				cells[c.at] = c.decode(v, &c.digits)
+			case err == nil:
+				cells[c.at] = cell.Cell{}
+			case errors.Is(err, errLargePage):
+				return err
+			default:
+				return cell.Damaged(fmt.Errorf("column %q: %w", strings.Join(c.leaf.Path, "."), err))
 			}
-			if column.next == column.end {
-				if err := column.fill(); err != nil {
-					return cell.Damaged(err)
-				}
-			}
-			if v := &column.buffer[column.next]; v.IsNull() {
-				cells[f.at] = cell.Cell{}
-			} else {
-				cells[f.at] = f.decode(v, &column.digits)
-			}
-			column.next++
 		}
 		if err := to.Add(cells, first+row); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-type parquetColumn struct {
-	pages     parquet.Pages
-	page      parquet.Page
-	values    parquet.ValueReader // of the page
-	buffer    []parquet.Value
-	next, end int
-	digits    [32]byte
-}
-
-// fill turns the pages itself, because the library's reader of a column stops at an empty one.
-func (p *parquetColumn) fill() (err error) {
-	for p.next, p.end = 0, 0; ; {
-		if p.page != nil && p.page.NumValues() > 0 {
-			if p.end, err = p.values.ReadValues(p.buffer); err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-			if p.end > 0 {
-				return nil
-			}
-		}
-		parquet.Release(p.page)
-		if p.page, err = p.pages.ReadPage(); err != nil {
-			return err
-		}
-		p.values = p.page.Values()
-	}
-}
-
-func (p *parquetColumn) close() {
-	parquet.Release(p.page)
-	p.pages.Close()
 }

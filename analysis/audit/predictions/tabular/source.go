@@ -12,6 +12,8 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/charmap"
@@ -46,6 +48,15 @@ var signatures = []struct{ start, format, refusal string }{
 	{start: `\x28\xb5\x2f\xfd|\xfd7zXZ|BZh\d1AY`, refusal: "compressed with zstd, xz or bzip2; decompress it or, if it is an R .rds file, write it with write.csv"},
 	{start: `\x1f\x8b`, refusal: "gzipped twice; decompress it"},
 }
+
+// anySignature has a group for each.
+var anySignature = sync.OnceValue(func() *regexp.Regexp {
+	var starts []string
+	for _, s := range signatures {
+		starts = append(starts, "("+s.start+")")
+	}
+	return regexp.MustCompile("^(?:" + strings.Join(starts, "|") + ")")
+})
 
 // A Source is the decompressed content of a file, hashed as it is read.
 type Source struct {
@@ -87,13 +98,12 @@ func Open(in io.Reader) (*Source, error) {
 		return nil, errors.New("the file is empty; export it again")
 	}
 	head, _ = charmap.ISO8859_1.NewDecoder().Bytes(head) // patterns match characters, and Latin-1 has one for every byte
-	for _, s := range signatures {
-		if regexp.MustCompile("^(?:" + s.start + ")").Match(head) {
-			if s.refusal != "" {
-				return nil, fmt.Errorf("the file is %s", s.refusal)
-			}
-			src.Format = s.format
+	if found := anySignature().FindSubmatch(head); found != nil {
+		s := signatures[slices.IndexFunc(found[1:], func(start []byte) bool { return start != nil })]
+		if s.refusal != "" {
+			return nil, fmt.Errorf("the file is %s", s.refusal)
 		}
+		src.Format = s.format
 	}
 	return src, nil
 }
