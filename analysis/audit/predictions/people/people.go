@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
 )
@@ -19,28 +20,34 @@ func Refusal(column, role string) error {
 		"give it to --cluster instead or, if it holds something else, rename it for that, as in site or category", column, role)
 }
 
+// pattern compiles on first use, which most commands never make.
+func pattern(expr string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
 const identifierWord = `(id|identifier|no|nr|nbr|num|number|key|code|uuid|guid|hash)`
 
 // Patterns for the words of a column's name.
 var (
 	// patientNames are the names of an identifier of patients, the plainest first.
-	patientNames = []*regexp.Regexp{
-		regexp.MustCompile(`\b(patient|pat|pt|person|member|subject|u?subj|participant|client|enrollee|beneficiary|bene) ?` + identifierWord + `$`),
-		regexp.MustCompile(`\b(pat(ient)?)?(mrn|ssn|e?mpi|seqn|pid)( ?` + identifierWord + `)?$`),
-		regexp.MustCompile(`\b(med(ical)? ?rec(ord)?|nhs|chi|social ?security|national) ?` + identifierWord + `$|\bhosp(ital)? ?(no|num|number)$`),
-		regexp.MustCompile(`^(patient|person|subject|participant|record ?id|id)$`),
+	patientNames = []func(string) bool{
+		pattern(`\b(patient|pat|pt|person|member|subject|u?subj|participant|client|enrollee|beneficiary|bene) ?` + identifierWord + `$`),
+		pattern(`\b(pat(ient)?)?(mrn|ssn|e?mpi|seqn|pid)( ?` + identifierWord + `)?$`),
+		pattern(`\b(med(ical)? ?rec(ord)?|nhs|chi|social ?security|national) ?` + identifierWord + `$|\bhosp(ital)? ?(no|num|number)$`),
+		pattern(`^(patient|person|subject|participant|record ?id|id)$`),
 	}
-	otherPersonalName = regexp.MustCompile(`\b(full|first|last|given|family|middle|maiden|sur|fore|user|patient|pat|pt|person|member|subject|participant) ?names?$` +
+	otherPersonalName = pattern(`\b(full|first|last|given|family|middle|maiden|sur|fore|user|patient|pat|pt|person|member|subject|participant) ?names?$` +
 		`|\b(encounter|enc|account|accession|record|csn|hadm|passport|insurance|policy) ?(id|no|num|number)$` +
 		`|^((patient|pat|pt|home|contact) ?)?(name|csn|e ?mail( ?address)?|(tele)?phone( ?(no|number))?|(street ?)?address|dob|date ?of ?birth|birth ?date)$`)
 	// thingName says that a column holds places or kinds, which may have long codes or be named after someone.
-	thingName = regexp.MustCompile(`\b(site|hospital|hosp|facility|ward|unit|clinic|cent(er|re)|department|dept|service|specialty|practice|trust|campus|location|` +
+	thingName = pattern(`\b(site|hospital|hosp|facility|ward|unit|clinic|cent(er|re)|department|dept|service|specialty|practice|trust|campus|location|` +
 		`org|organi[sz]ation|institution|school|` +
 		`region|state|county|city|country|district|area|zip|zipcode|postcode|fips|ccn|race|ethnicity|language|religion|payer|payor|insurer|plan|` +
 		`diagnosis|dx|icd\d*|drg|cpt|snomed|procedure|drug|device|model|version|category|class|type|group|cohort|arm|` +
 		`period|year|quarter|month|week|date|wave|cycle)(s|id|name|code)?\b`)
 	// A "hospital id" or "unit number" is a patient's in many record systems.
-	doubtfulName = regexp.MustCompile(`\b(hosp(ital)?|unit|clinic) ?` + identifierWord + `$`)
+	doubtfulName = pattern(`\b(hosp(ital)?|unit|clinic) ?` + identifierWord + `$`)
 )
 
 // PatientColumn finds the column whose name most plainly identifies patients, or −1.
@@ -49,8 +56,8 @@ func PatientColumn(names []string) int {
 	for i, name := range names {
 		words[i] = cell.Words(name)
 	}
-	for _, pattern := range patientNames {
-		if at := slices.IndexFunc(words, pattern.MatchString); at >= 0 {
+	for _, fits := range patientNames {
+		if at := slices.IndexFunc(words, fits); at >= 0 {
 			return at
 		}
 	}
@@ -59,25 +66,25 @@ func PatientColumn(names []string) int {
 
 // InName reports whether the name of a column says that it holds people.
 func InName(column string) bool {
-	return PatientColumn([]string{column}) >= 0 || otherPersonalName.MatchString(cell.Words(column))
+	return PatientColumn([]string{column}) >= 0 || otherPersonalName(cell.Words(column))
 }
 
 // Patterns for values.
 var (
 	// personal is an e-mail address or a social security number, in any column.
-	personal = regexp.MustCompile(`[^\s@]@[^\s@]+\.\pL{2,}|\b\d{3}-\d\d-\d{4}\b`)
+	personal = pattern(`[^\s@]@[^\s@]+\.\pL{2,}|\b\d{3}-\d\d-\d{4}\b`)
 	// longCode is a record number, a telephone number or a hash; shortCode is one if there are many.
-	longCode   = regexp.MustCompile(`(?i)^[\pL#_ -]*\d{6,}[\pL\d_-]*$|^[+(]?\d{3}[\d ()-]{7,}\d$|^[\da-f-]{16,}$|^(p[_ -]?0?\d\d|(pt|pat|patient|subj|subject|mrn|id)[#_ -]*)\d+$`)
-	shortCode  = regexp.MustCompile(`^[\pL#_ -]*\d{4,}\pL?$|^[\da-f]{8,}$`)
-	yearOrSpan = regexp.MustCompile(`^\D*(19|20)\d\d$|^\d*0 ?- ?\d*[09]$`)
-	titledName = regexp.MustCompile(`^(?i:mr|mrs|ms|miss|dr|prof)\.? \pL|^(\p{Lu}\. ?)+\p{Lu}\pL{2,}$|^\p{Lu}\pL{2,}, \p{Lu}\.?$|\pL\^\pL`)
-	fullName   = regexp.MustCompile(`^\p{Lu}[\pL'’-]+,?( \p{Lu}[\pL'’.-]*){1,2}$`)
-	placeWord  = regexp.MustCompile(`\b(st|saint|san|santa|mount|fort|lake|new|north|south|east|west|central|general|royal|memorial|regional|community|` +
+	longCode   = pattern(`(?i)^[\pL#_ -]*\d{6,}[\pL\d_-]*$|^[+(]?\d{3}[\d ()-]{7,}\d$|^[\da-f-]{16,}$|^(p[_ -]?0?\d\d|(pt|pat|patient|subj|subject|mrn|id)[#_ -]*)\d+$`)
+	shortCode  = pattern(`^[\pL#_ -]*\d{4,}\pL?$|^[\da-f]{8,}$`)
+	yearOrSpan = pattern(`^\D*(19|20)\d\d$|^\d*0 ?- ?\d*[09]$`)
+	titledName = pattern(`^(?i:mr|mrs|ms|miss|dr|prof)\.? \pL|^(\p{Lu}\. ?)+\p{Lu}\pL{2,}$|^\p{Lu}\pL{2,}, \p{Lu}\.?$|\pL\^\pL`)
+	fullName   = pattern(`^\p{Lu}[\pL'’-]+,?( \p{Lu}[\pL'’.-]*){1,2}$`)
+	placeWord  = pattern(`\b(st|saint|san|santa|mount|fort|lake|new|north|south|east|west|central|general|royal|memorial|regional|community|` +
 		`university|medical|medicine|surgery|care|health|infirmary|house|hall|wing|park|street|road|valley|disease|failure|cancer)\b`)
 )
 
 // IsPersonal reports whether a value identifies someone, whatever its column.
-func IsPersonal(value string) bool { return personal.MatchString(value) }
+func IsPersonal(value string) bool { return personal(value) }
 
 // givenNames are common in several languages, and are rarely anything else.
 var givenNames = strings.Fields(`
@@ -103,16 +110,16 @@ func InValues(column string, values []string) bool {
 	for _, v := range values {
 		words := cell.Words(v)
 		switch {
-		case personal.MatchString(v):
+		case personal(v):
 			addresses++
-		case yearOrSpan.MatchString(v) && !longCode.MatchString(v), placeWord.MatchString(words), thingName.MatchString(words):
-		case longCode.MatchString(v):
+		case yearOrSpan(v) && !longCode(v), placeWord(words), thingName(words):
+		case longCode(v):
 			long++
-		case shortCode.MatchString(v):
+		case shortCode(v):
 			short++
-		case titledName.MatchString(v), slices.ContainsFunc(strings.Fields(words), func(w string) bool { return slices.Contains(givenNames, w) }):
+		case titledName(v), slices.ContainsFunc(strings.Fields(words), func(w string) bool { return slices.Contains(givenNames, w) }):
 			named++
-		case fullName.MatchString(v):
+		case fullName(v):
 			nameShaped++
 		}
 	}
@@ -120,9 +127,9 @@ func InValues(column string, values []string) bool {
 	switch name := cell.Words(column); {
 	case most(addresses):
 		return true
-	case doubtfulName.MatchString(name):
+	case doubtfulName(name):
 		return most(long) && long > 2*manyPeople
-	case thingName.MatchString(name):
+	case thingName(name):
 		return false
 	}
 	return most(long) || named >= min(2, shown) && 3*named >= shown && shown > 0 ||

@@ -109,7 +109,7 @@ func countsFit(data []byte, as format.Encoding, n int) bool {
 		return passDeltas(&data, n)
 	case format.DeltaByteArray: // lengths of prefixes, which repeat earlier text, then of suffixes
 		prefixes := data
-		if !passDeltas(&data, n) || !passDeltas(&data, n) {
+		if !passDeltas(&data, n) {
 			return false
 		}
 		lengths, _ := parquet.DeltaBinaryPacked.DecodeInt32(nil, prefixes) // decoding repeats any error
@@ -117,7 +117,7 @@ func countsFit(data []byte, as format.Encoding, n int) bool {
 		for _, length := range lengths {
 			total += max(int(length), 0)
 		}
-		return total <= maxPageBytes
+		return total <= maxPageBytes && passDeltas(&data, n)
 	}
 	return true
 }

@@ -169,7 +169,7 @@ func (p *pageReader) openPage(rows int, levels []byte, levelsAs format.Encoding,
 	}
 	switch {
 	case n == 0:
-	case dataAs != format.RLEDictionary && dataAs != format.PlainDictionary:
+	case dataAs != format.RLEDictionary && dataAs != format.PlainDictionary: //nolint:staticcheck // files still have it
 		if p.decoded, err = p.decode(p.decoded, data, dataAs, n); err == nil {
 			p.values = p.typ.NewPage(0, n, p.decoded).Values()
 		}
