@@ -14,6 +14,12 @@ type Rows struct {
 // Len returns the number of rows in the batch.
 func (r Rows) Len() int { return r.n }
 
+// CopyTo appends the batch to a buffer, where it outlasts the reader's next call.
+func (r Rows) CopyTo(buffer []byte) Rows {
+	r.data = append(buffer, r.data...)
+	return r
+}
+
 // Text returns row i of a character column without its trailing blanks. The
 // file does not name its encoding, so these are the bytes as stored.
 func (r Rows) Text(i int, c Column) []byte {

@@ -81,7 +81,7 @@ func newPlan(o Options) (*plan, error) {
 			return nil, err
 		}
 	}
-	return p, p.layOut(new(tabular.NewHeader(nil))).checkGroups(p)
+	return p, p.layOut(tabular.NewHeader(nil)).checkGroups(p)
 }
 
 // checkTogether refuses options that make no sense beside the others.

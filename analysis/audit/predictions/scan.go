@@ -71,8 +71,7 @@ func (s *scan) read() (*Table, error) {
 
 // begin prepares for the rows under a header.
 func (s *scan) begin(h *tabular.Header, facts tabular.Facts) {
-	again := tabular.NewHeader(h.Names)
-	s.layout = s.layOut(&again)
+	s.layout = s.layOut(tabular.NewHeader(h.Names))
 	for _, f := range s.factors {
 		s.levels = append(s.levels, newDictionary(maxSpellings, tooManyLevels(f.name)))
 	}

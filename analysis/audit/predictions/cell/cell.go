@@ -61,6 +61,9 @@ func Quoted(text string) string {
 
 // Tidy removes what a reader cannot see, and a terminal might obey.
 func Tidy(text string) string {
+	if isPlain(text) {
+		return text
+	}
 	visible := strings.Map(func(r rune) rune {
 		if r == '\ufeff' || r == '\u200b' || unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
@@ -70,8 +73,21 @@ func Tidy(text string) string {
 	return strings.Join(strings.Fields(norm.NFC.String(visible)), " ")
 }
 
+// isPlain reports whether a text is printable ASCII, with spaces only singly and inside it.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i]-'!' >= 94 && (text[i] != ' ' || i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
+}
+
 // Fold gives equal results for texts that differ only in case, spacing or width.
 func Fold(text string) string {
+	if isPlain(text) {
+		return strings.ToLower(text)
+	}
 	return cases.Fold().String(width.Fold.String(Tidy(text)))
 }
 

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -11,8 +12,8 @@ import (
 const separators = ",;\t|"
 
 // findHeader looks under any titles for the row, and the separator, that give
-// the wanted column names. It returns the text after that row.
-func (s *scan) findHeader(text []byte, h *Header) (records, error) {
+// the wanted column names. It also returns the text after that row.
+func (s *scan) findHeader(text []byte) (*Header, records, error) {
 	top := records{dialect: dialect{newline: '\n'}, text: text, line: 1}
 	if bytes.Count(text, []byte{'\r'}) > 2*bytes.Count(text, []byte{'\n'}) {
 		top.newline = '\r'
@@ -23,23 +24,19 @@ func (s *scan) findHeader(text []byte, h *Header) (records, error) {
 			best, body = spaced, rest
 		}
 	}
-	if best.Complete() && body.haveRowNames(&best) {
+	if best.Complete() && body.haveRowNames(best) {
 		best = s.newHeader(append([]string{""}, best.Names...))
 	}
-	*h = best
-	if err := best.check(); err != nil {
-		// A name may be missing only because its letters were misread.
+	err := best.check()
+	if err != nil { // a name may be missing only because its letters were misread
 		top.text = text[:len(text)-len(body.text)]
-		if misread := top.checkEncoding(); misread != nil {
-			return body, misread
-		}
-		return body, err
+		err = cmp.Or(top.checkEncoding(), err)
 	}
-	return body, nil
+	return best, body, err
 }
 
-func (s *scan) bestHeader(top records, tried string) (best Header, body records) {
-	for ; len(top.text) > 0 && top.line <= headerRows && !best.Complete(); top.line++ {
+func (s *scan) bestHeader(top records, tried string) (best *Header, body records) {
+	for best = new(Header); len(top.text) > 0 && top.line <= headerRows && !best.Complete(); top.line++ {
 		for _, top.separator = range []byte(tried) {
 			rows := top
 			rows.backslashes = top.text[0] == '"' && (top.separator == ' ' || top.separator == '\t')

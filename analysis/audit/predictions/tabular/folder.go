@@ -72,10 +72,6 @@ func (r *parquetReader) partGroups(src *Source, file *os.File, folder string) ([
 	if src.size += part.file.Size(); src.size > maxBytes {
 		return nil, errTooLarge
 	}
-	src.hash.Write([]byte(folder))
-	if _, err := io.Copy(src.hash, part.in); err != nil {
-		return nil, err
-	}
 	var partitions []partition
 	for name := range strings.SplitSeq(folder, "/") {
 		column, value, ok := strings.Cut(name, "=")
@@ -86,5 +82,10 @@ func (r *parquetReader) partGroups(src *Source, file *os.File, folder string) ([
 			partitions = append(partitions, partition{column, value})
 		}
 	}
-	return r.rowGroups(part.file, partitions)
+	groups, err := r.rowGroups(part.file, partitions)
+	if err == nil {
+		src.hash.Write([]byte(folder))
+		_, err = io.Copy(src.hash, part.in)
+	}
+	return groups, err
 }

@@ -42,11 +42,14 @@ var likenesses = []func(string) string{cell.Tidy, cell.Fold, func(name string) s
 var wordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
 
 // NewHeader takes a row of names, none of which is wanted yet.
-func NewHeader(names []string) Header {
-	h := Header{width: len(names), forms: make([][]string, len(likenesses))}
+func NewHeader(names []string) *Header {
+	h := &Header{width: len(names), forms: make([][]string, len(likenesses))}
 	for i, like := range likenesses {
-		for _, name := range names {
-			h.forms[i] = append(h.forms[i], like(name))
+		h.forms[i] = make([]string, len(names))
+		for at, name := range names {
+			if name != "" { // as most of a sheet may be
+				h.forms[i][at] = like(name)
+			}
 		}
 	}
 	for h.Names = h.forms[0]; len(h.Names) > 0 && h.Names[len(h.Names)-1] == ""; {
@@ -108,7 +111,7 @@ func (h *Header) Complete() bool { return h.found > 0 && h.NameAt(Absent) == "" 
 
 // better reports whether h is likelier than an earlier row to be the column
 // names: it has more of the wanted ones or, if neither has any, more fields.
-func (h *Header) better(earlier Header) bool {
+func (h *Header) better(earlier *Header) bool {
 	return h.found > earlier.found || earlier.found == 0 && len(h.Names) > len(earlier.Names)
 }
 
@@ -132,8 +135,12 @@ func (h *Header) check() error {
 			names = append(names, cell.Quoted(name))
 		}
 	}
+	return fmt.Errorf("no column is named %s; the columns are %s", strings.Join(lacking, " or "), listed(names))
+}
+
+func listed(names []string) string {
 	if more := len(names) - 200; more > 0 {
-		names = append(names[:200], fmt.Sprintf("and %d more", more))
+		return fmt.Sprintf("%s, and %d more", listed(names[:200]), more)
 	}
-	return fmt.Errorf("no column is named %s; the columns are %s", strings.Join(lacking, " or "), strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }

@@ -84,7 +84,7 @@ func (r *parquetReader) fields(file *parquet.File, partitions []partition) (fiel
 		return nil, err
 	case r.wanted == nil:
 		r.wanted = h.Wanted
-		r.Begin(&h, Facts{})
+		r.Begin(h, Facts{})
 	case !slices.EqualFunc(h.Wanted, r.wanted, func(a, b Column) bool { return a.Flag == b.Flag && a.Name == b.Name }):
 		return nil, errors.New("its columns differ from those of the files before it")
 	}

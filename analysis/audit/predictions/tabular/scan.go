@@ -116,8 +116,8 @@ func (s *scan) submit(rows batch) error {
 	return nil
 }
 
-func (s *scan) newHeader(names []string) Header {
+func (s *scan) newHeader(names []string) *Header {
 	h := NewHeader(names)
-	s.Choose(&h)
+	s.Choose(h)
 	return h
 }

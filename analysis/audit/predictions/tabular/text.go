@@ -28,7 +28,7 @@ func readText(src *Source, s *scan) error {
 	in, encoding := s.decoded(src)
 	var (
 		d     dialect
-		h     Header
+		h     *Header
 		carry []byte
 	)
 	for line, last := 1, false; !last; {
@@ -39,14 +39,14 @@ func readText(src *Source, s *scan) error {
 			return err
 		}
 		text := chunk[:n+read]
-		if h.Wanted == nil {
-			body, err := s.findHeader(text, &h)
-			if err != nil {
+		if h == nil {
+			var body records
+			if h, body, err = s.findHeader(text); err != nil {
 				return err
 			}
 			d, text, line = body.dialect, body.text, body.line
-			d.mark = body.decimalMark(&h)
-			s.Begin(&h, Facts{Encoding: encoding, Mark: d.mark})
+			d.mark = body.decimalMark(h)
+			s.Begin(h, Facts{Encoding: encoding, Mark: d.mark})
 		}
 		end := len(text)
 		if !last {
@@ -61,7 +61,7 @@ func readText(src *Source, s *scan) error {
 		}
 		if err := s.submit(func(to Coder) error {
 			defer chunks.Put(chunk)
-			return rows.addTo(to, &h)
+			return rows.addTo(to, h)
 		}); err != nil {
 			return err
 		}

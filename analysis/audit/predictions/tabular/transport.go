@@ -2,140 +2,96 @@ package tabular
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"math"
-	"strings"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
 	"github.com/driftpress/driftpress/analysis/audit/predictions/dates"
 	"github.com/driftpress/driftpress/analysis/xpt"
 )
 
-// batchRows is the size of a batch.
-const batchRows = 1 << 14
-
-// readTransport reads the data set that --sheet names, or the one that has the
-// wanted columns.
-func readTransport(src *Source, s *scan) error {
-	file := xpt.NewReader(src)
-	var (
-		best   Header
-		chosen string
-		names  []string
-	)
-	for {
-		member, err := file.NextMember()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return lostBytes{err}
-		}
-		if names = append(names, member.Name); s.Sheet != "" && cell.Fold(s.Sheet) != cell.Fold(member.Name) {
-			continue
-		}
-		var columns []string
-		for _, c := range member.Columns {
-			columns = append(columns, c.Name)
-		}
-		h := s.newHeader(columns)
-		if h.Complete() && best.Complete() {
-			return fmt.Errorf("data sets %q and %q both have the columns; choose one with --sheet", chosen, member.Name)
-		}
-		if h.better(best) {
-			best, chosen = h, member.Name
-		}
-		if h.Complete() {
-			if err := s.readMember(file, member, h); err != nil && !errors.Is(err, errStopped) {
-				return err
-			}
-		}
-	}
-	if best.Wanted == nil && s.Sheet != "" {
-		return fmt.Errorf("no data set is named %q; the data sets are %s", s.Sheet, strings.Join(names, ", "))
-	}
-	return best.check()
-}
-
 // lostBytes is damage that shows only at the end of a file, and explains any
 // bad cell before it.
 type lostBytes struct{ error }
 
-// readMember runs its batches one after another, since they share the reader.
-func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h Header) error {
-	if err := h.check(); err != nil {
-		return err
+// readTransport reads the data set that --sheet names, or the one that has the
+// wanted columns.
+func readTransport(src *Source, s *scan) error {
+	file, set := xpt.NewReader(src), choice{kind: "data set", asked: s.Sheet}
+	for {
+		member, err := file.NextMember()
+		if errors.Is(err, io.EOF) {
+			return set.check()
+		} else if err != nil {
+			return lostBytes{err}
+		}
+		if !set.considers(member.Name) {
+			continue
+		}
+		var names []string
+		for _, c := range member.Columns {
+			names = append(names, c.Name)
+		}
+		h := s.newHeader(names)
+		if _, err = set.offer(member.Name, h); err == nil && h.check() == nil {
+			err = s.readMember(file, member, h)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	s.Begin(&h, Facts{Sheet: member.Name, DayZero: dates.SASOrigin, SecondZero: dates.SASOrigin})
-	columns := make([]transportColumn, len(h.Wanted))
+}
+
+// readMember stops at any fault, and leaves the next member to find one in the file.
+func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h *Header) error {
+	s.Begin(h, Facts{Sheet: member.Name, DayZero: dates.SASOrigin, SecondZero: dates.SASOrigin})
+	decoders := make([]transportDecoder, len(h.Wanted))
 	for i, wanted := range h.Wanted {
-		column := transportColumn{Column: member.Columns[wanted.At], at: wanted.At}
-		if column.IsDate() {
-			column.perDay = 1
-		} else if column.IsDateTime() {
-			column.perDay = cell.SecondsPerDay
-		}
-		columns[i] = column
+		decoders[i] = s.transportDecoder(member.Columns[wanted.At])
 	}
-	cells := make([]cell.Cell, len(member.Columns))
-	var readErr error
-	done := make(chan error)
-	for line := 0; readErr == nil; {
-		if line > maxRows {
-			return errManyRows
+	for line := 1; line <= maxRows+1; {
+		read, err := file.NextRows()
+		if err != nil {
+			return nil //nolint:nilerr // the reader repeats it
 		}
-		if err := s.submit(func(to Coder) (err error) {
-			defer func() { done <- err }()
-			for end := line + batchRows; line < end && err == nil; {
-				var rows xpt.Rows
-				if rows, readErr = file.NextRows(); readErr != nil {
-					break
+		buffer := chunks.Get().(*[chunkSize]byte)
+		rows, first := read.CopyTo(buffer[:0]), line
+		if line += rows.Len(); s.submit(func(to Coder) (err error) {
+			defer chunks.Put(buffer)
+			cells := make([]cell.Cell, len(member.Columns))
+			for row := 0; row < rows.Len() && err == nil; row++ {
+				for i, decode := range decoders {
+					decode(&cells[h.Wanted[i].At], &rows, row)
 				}
-				err = s.addTransportRows(to, rows, columns, cells, line+1)
-				line += rows.Len()
+				err = to.Add(cells, first+row)
 			}
 			return err
-		}); err != nil {
-			return err
-		}
-		if <-done != nil {
-			return errStopped
+		}) != nil {
+			return nil
 		}
 	}
-	if errors.Is(readErr, io.EOF) {
-		return nil
-	}
-	return readErr
+	return errManyRows
 }
 
-type transportColumn struct {
-	xpt.Column
-	at     int
-	perDay float64 // units in a day, if the column holds dates
-}
+type transportDecoder func(into *cell.Cell, rows *xpt.Rows, row int)
 
-func (s *scan) addTransportRows(to Coder, rows xpt.Rows, columns []transportColumn, cells []cell.Cell, first int) error {
-	for row := range rows.Len() {
-		for i := range columns {
-			column := &columns[i]
-			if !column.Numeric {
-				text := rows.Text(row, column.Column)
-				if s.Charset != nil {
-					text, _ = s.Charset.NewDecoder().Bytes(text) // decoders replace what they cannot read
-				}
-				cells[column.at] = cell.Cell{Text: text}
-				continue
+func (s *scan) transportDecoder(column xpt.Column) transportDecoder {
+	if !column.Numeric {
+		return func(into *cell.Cell, rows *xpt.Rows, row int) {
+			if into.Text = rows.Text(row, column); s.Charset != nil {
+				into.Text, _ = s.Charset.NewDecoder().Bytes(into.Text) // decoders replace what they cannot read
 			}
-			v := rows.Number(row, column.Column)
-			cells[column.at] = cell.Cell{Kind: cell.Number, Value: v}
-			if column.perDay > 0 && !math.IsNaN(v) {
-				cells[column.at] = cell.Cell{Kind: cell.Day, Value: math.Floor(v/column.perDay) + float64(dates.SASOrigin.Unix()/cell.SecondsPerDay)}
-			}
-		}
-		if err := to.Add(cells, first+row); err != nil {
-			return err
 		}
 	}
-	return nil
+	var perDay float64 // if the column holds dates
+	if column.IsDate() {
+		perDay = 1
+	} else if column.IsDateTime() {
+		perDay = cell.SecondsPerDay
+	}
+	return func(into *cell.Cell, rows *xpt.Rows, row int) {
+		if into.Kind, into.Value = cell.Number, rows.Number(row, column); perDay > 0 && !math.IsNaN(into.Value) {
+			into.Kind, into.Value = cell.Day, math.Floor(into.Value/perDay)+float64(dates.DayNumber(dates.SASOrigin))
+		}
+	}
 }

@@ -1,9 +1,8 @@
 package tabular
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions/cell"
@@ -11,12 +10,8 @@ import (
 	"github.com/driftpress/driftpress/analysis/audit/predictions/xlsx"
 )
 
-// A sheet has been read as far as its header.
-type sheet struct {
-	name   string
-	header Header
-	rows   *xlsx.Rows
-}
+// maxSearched bounds the cells, empty ones too, in which the column names are sought. One sheet has far fewer.
+const maxSearched = 20_000_000
 
 // readWorkbook reads the named sheet, or the one that has the wanted columns.
 func readWorkbook(src *Source, s *scan) error {
@@ -28,15 +23,15 @@ func readWorkbook(src *Source, s *scan) error {
 	if err != nil {
 		return err
 	}
-	sheet, err := s.chooseSheet(book)
+	if book.Tabs == nil {
+		return errors.New("the workbook has no sheet of cells; save the table as xlsx or CSV")
+	}
+	sheet := choice{kind: "sheet", asked: s.Sheet}
+	rows, err := s.chooseSheet(book, &sheet)
 	if err != nil {
 		return err
 	}
-	h := &sheet.header
-	if err := h.check(); err != nil {
-		return fmt.Errorf("sheet %q: %w", sheet.name, err)
-	}
-	facts := Facts{Sheet: sheet.name, DayZero: dates.ExcelOrigin, Mark: cell.Unsettled}
+	h, facts := sheet.header, Facts{Sheet: sheet.name, DayZero: dates.ExcelOrigin, Mark: cell.Unsettled}
 	if book.From1904 {
 		facts.DayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
@@ -44,7 +39,7 @@ func readWorkbook(src *Source, s *scan) error {
 	for _, column := range h.Wanted {
 		columns = append(columns, column.At)
 	}
-	runs := sheet.rows.Runs(chunkSize, h.width, columns)
+	runs := rows.Runs(chunkSize, h.width, columns)
 	if runs != nil {
 		facts.Mark = markOfTextRisks(runs[0], h.Risk)
 	}
@@ -87,44 +82,34 @@ func markOfTextRisks(rows xlsx.Rows, column int) byte {
 	return cell.Unsettled
 }
 
-func (s *scan) chooseSheet(book *xlsx.Workbook) (*sheet, error) {
-	var (
-		best  *sheet
-		names []string
-	)
+// chooseSheet returns the rows under the chosen header.
+func (s *scan) chooseSheet(book *xlsx.Workbook, sheet *choice) (chosen *xlsx.Rows, err error) {
+	searched := 0
 	for _, tab := range book.Tabs {
-		if names = append(names, tab.Name); s.Sheet != "" && cell.Fold(tab.Name) != cell.Fold(s.Sheet) {
+		if !sheet.considers(tab.Name) {
 			continue
 		}
-		this, err := s.openSheet(book, tab)
-		switch {
-		case err != nil:
+		if searched > maxSearched {
+			return nil, errors.New("the workbook has too many wide sheets to search them all; choose one with --sheet")
+		}
+		rows, err := book.Rows(tab)
+		if err != nil {
 			return nil, err
-		case best != nil && best.header.Complete() && this.header.Complete():
-			return nil, fmt.Errorf("sheets %q and %q both have the columns; choose one with --sheet", best.name, tab.Name)
-		case best == nil || this.header.better(best.header):
-			best = this
+		}
+		h := new(Header)
+		for rows.Line < headerRows && !h.Complete() && rows.Next() {
+			searched += len(rows.Cells)
+			if candidate := s.newHeader(texts(rows.Cells)); candidate.better(h) {
+				h = candidate
+			}
+		}
+		best, err := sheet.offer(tab.Name, h)
+		if err = cmp.Or(rows.Err(), err); err != nil {
+			return nil, err
+		}
+		if best {
+			chosen = rows
 		}
 	}
-	switch {
-	case names == nil:
-		return nil, errors.New("the workbook has no sheet of cells; save the table as xlsx or CSV")
-	case best == nil:
-		return nil, fmt.Errorf("no sheet is named %q; the sheets are %s", s.Sheet, strings.Join(names, ", "))
-	}
-	return best, nil
-}
-
-func (s *scan) openSheet(book *xlsx.Workbook, tab xlsx.Tab) (*sheet, error) {
-	rows, err := book.Rows(tab)
-	if err != nil {
-		return nil, err
-	}
-	this := &sheet{name: tab.Name, rows: rows}
-	for rows.Line < headerRows && !this.header.Complete() && rows.Next() {
-		if candidate := s.newHeader(texts(rows.Cells)); candidate.better(this.header) {
-			this.header = candidate
-		}
-	}
-	return this, rows.Err()
+	return chosen, sheet.check()
 }
