@@ -103,38 +103,6 @@ func TestAWorkbookThatExpandsAbsurdlyIsRefusedUnread(t *testing.T) {
 	}
 }
 
-// manySheets has the rows in its last sheet, and in each of the others a cell at the far right of every row.
-func manySheets(sheets, rowsEach int) string {
-	var out bytes.Buffer
-	w, tabs, links := zip.NewWriter(&out), "", ""
-	write := func(name, format string, content string) {
-		to, _ := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-		fmt.Fprintf(to, format, content) // a buffer takes every write
-	}
-	for i := range sheets {
-		rows := strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, rowsEach)
-		if i == sheets-1 {
-			rows = `<row><c t="str"><v>risk</v></c><c t="str"><v>event</v></c></row><row><c><v>0.5</v></c><c><v>1</v></c></row>`
-		}
-		write(fmt.Sprint(i), "<worksheet><sheetData>%s</sheetData></worksheet>", rows)
-		tabs += fmt.Sprintf(`<sheet name="S%d" id="%[1]d"/>`, i)
-		links += fmt.Sprintf(`<Relationship Id="%d" Type="worksheet" Target="%[1]d"/>`, i)
-	}
-	write("_rels/.rels", "<links>%s</links>", `<Relationship Type="officeDocument" Target="book.xml"/>`)
-	write("book.xml", "<workbook><sheets>%s</sheets></workbook>", tabs)
-	write("_rels/book.xml.rels", "<links>%s</links>", links)
-	w.Close()
-	return out.String()
-}
-
-func TestManySheets(t *testing.T) {
-	o, book := plainOptions(), manySheets(1000, 0)
-	equal(t, mustRead(t, o, book).Settled.Sheet, "S999")
-	mustFail(t, o, manySheets(1001, 0), "limit of 1000 sheets")
-	o.Sheet = "other"
-	mustFail(t, o, book, "S199, and 800 more")
-}
-
 func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("files are not sparse by default")

@@ -11,7 +11,7 @@ import (
 )
 
 // maxSearched bounds the cells, empty ones too, in which the column names are sought. One sheet has far fewer.
-const maxSearched = 20_000_000
+var maxSearched = 20_000_000
 
 // readWorkbook reads the named sheet, or the one that has the wanted columns.
 func readWorkbook(src *Source, s *scan) error {
