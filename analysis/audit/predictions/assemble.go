@@ -31,11 +31,10 @@ func (s *scan) assemble(events *[256]int) (*Table, error) {
 		return nil, err
 	}
 	s.doubtFoundCluster()
-	var levelOf [][]uint8
-	if t.Groups, levelOf, err = s.settleGroups(); err != nil {
+	if t.Groups, err = s.settleGroups(); err != nil {
 		return nil, err
 	}
-	cal = s.tallyOutcomes(t, cal, events, levelOf)
+	cal = s.tallyOutcomes(t, cal, events)
 	if err := s.account(t); err != nil {
 		return nil, err
 	}
@@ -43,7 +42,7 @@ func (s *scan) assemble(events *[256]int) (*Table, error) {
 		return nil, err
 	}
 	t.Unit, t.Settled = cal.unit, s.settled
-	t.Periods = s.sortedPeriods(cal, events, levelOf)
+	t.Periods = s.sortedPeriods(cal, events)
 	return t, nil
 }
 

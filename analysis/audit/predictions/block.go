@@ -1,6 +1,10 @@
 package predictions
 
-import "github.com/driftpress/driftpress/analysis/parallel"
+import (
+	"slices"
+
+	"github.com/driftpress/driftpress/analysis/parallel"
+)
 
 // A block holds consecutive rows, in the file's order. A column that was not
 // asked for is nil, except that every row has a time.
@@ -95,8 +99,15 @@ func only[T any](column []T, rows []uint16) []T {
 	return column[:len(rows)]
 }
 
+// A coded column holds a dictionary's codes until it is settled, and then numbers from 0.
+type coded func(*block) []uint16
+
+func factorColumn(i int) coded        { return func(b *block) []uint16 { return b.level[i] } }
+func timeColumn(b *block) []uint16    { return b.time }
+func stratumColumn(b *block) []uint16 { return b.stratum }
+
 // countCodes counts the rows that have each code of a column.
-func (s *scan) countCodes(codes int, column func(*block) []uint16) []int {
+func (s *scan) countCodes(codes int, column coded) []int {
 	rows := make([]int, codes)
 	for _, b := range s.blocks {
 		for _, code := range column(b) {
@@ -104,4 +115,26 @@ func (s *scan) countCodes(codes int, column func(*block) []uint16) []int {
 		}
 	}
 	return rows
+}
+
+// renumber replaces each code of a column by the position of its spelling.
+func (s *scan) renumber(column coded, all []spelling) {
+	numberOf := positions(all)
+	parallel.Each(s.blocks, func(_ int, b *block) {
+		codes := column(b)
+		for row, code := range codes {
+			codes[row] = numberOf[code]
+		}
+	})
+}
+
+// positions gives, by code, the position of its spelling. A code of none has a position past the end.
+func positions(all []spelling) (of []uint16) {
+	of = slices.Repeat([]uint16{uint16(len(all))}, 1<<16)
+	for i, l := range all {
+		for _, code := range l.codes {
+			of[code] = uint16(i)
+		}
+	}
+	return of
 }

@@ -29,7 +29,8 @@ func (s *scan) doubtFoundCluster() {
 func (s *scan) settleDesign(t *Table) error {
 	var strata []spelling
 	if s.stratum != absent {
-		strata = s.numberStrata()
+		strata = mergeSpellings(s.strata.entries, s.countCodes(len(s.strata.entries), stratumColumn))
+		s.renumber(stratumColumn, strata)
 	}
 	column := s.cluster
 	if column == absent && s.id != absent && cell.Fold(s.Cluster) != "none" {
@@ -50,23 +51,6 @@ func (s *scan) settleDesign(t *Table) error {
 	}
 	t.Clusters, t.Strata = s.clusters, len(strata)
 	return s.checkStrata(strata)
-}
-
-// numberStrata replaces each code of a stratum by its place in natural order.
-func (s *scan) numberStrata() []spelling {
-	strata := mergeSpellings(s.strata.entries, s.countCodes(len(s.strata.entries), func(b *block) []uint16 { return b.stratum }))
-	numberOf := make([]uint16, len(s.strata.entries))
-	for i, stratum := range strata {
-		for _, code := range stratum.codes {
-			numberOf[code] = uint16(i)
-		}
-	}
-	for _, b := range s.blocks {
-		for row, code := range b.stratum {
-			b.stratum[row] = numberOf[code]
-		}
-	}
-	return strata
 }
 
 // checkStrata refuses a stratum whose variance cannot be estimated.

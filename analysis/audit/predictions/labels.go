@@ -13,10 +13,9 @@ import (
 // orderLabels puts labels in the order given, or else in the one that they show
 // for certain.
 func (s *scan) orderLabels(c *calendar, labels []spelling) ([]spelling, error) {
-	var names []string
+	names := namesOf(labels)
 	c.dated = true
 	for _, l := range labels {
-		names = append(names, l.name)
 		d, err := s.dates.Parse(l.name)
 		c.dated = c.dated && err == nil
 		for _, code := range l.codes {

@@ -78,139 +78,124 @@ func sortNaturally(all []spelling) {
 	})
 }
 
-// nameable lists the spellings that have enough rows to be printed.
-func nameable(all []spelling) (names []string) {
+func namesOf(all []spelling) (names []string) {
 	for _, l := range all {
-		if l.rows >= MinNamed {
-			names = append(names, l.name)
-		}
+		names = append(names, l.name)
 	}
 	return names
 }
 
-// settleGroups names the levels of each group. It leaves in the blocks one column
-// of codes for each group, and returns the level of each code.
-func (s *scan) settleGroups() (groups []Group, levelOf [][]uint8, err error) {
-	factors := make([]naming, len(s.factors))
+// nameable lists the spellings that have enough rows to be printed.
+func nameable(all []spelling) []string {
+	return namesOf(slices.DeleteFunc(slices.Clone(all), func(l spelling) bool { return l.rows < MinNamed }))
+}
+
+// settleGroups names the levels of each group, and leaves in the blocks a column of levels for each.
+func (s *scan) settleGroups() (groups []Group, err error) {
+	names := make([][]string, len(s.factors)) // of the levels of each column
 	for i := range s.factors {
-		if factors[i], err = s.settleFactor(i); err != nil {
-			return nil, nil, err
+		levels, err := s.factorLevels(i)
+		if err != nil {
+			return nil, err
 		}
+		s.renumber(factorColumn(i), levels)
+		names[i] = namesOf(levels)
 	}
 	var columns []int
 	for _, g := range s.groups {
-		n := factors[g.factors[0]]
+		column := g.factors[0]
 		if len(g.factors) > 1 {
-			if n, err = s.intersect(g, factors); err != nil {
-				return nil, nil, err
+			column = len(names)
+			levels, err := s.intersect(g, names)
+			if err != nil {
+				return nil, err
 			}
+			s.renumber(factorColumn(column), levels)
+			names = append(names, namesOf(levels))
 		}
-		groups, levelOf, columns = append(groups, Group{g.name, n.levels}), append(levelOf, n.levelOf), append(columns, n.column)
+		groups, columns = append(groups, Group{g.name, names[column]}), append(columns, column)
 	}
 	for _, b := range s.blocks {
 		all := b.level
 		b.level = nil
-		for i, column := range columns {
-			if slices.Contains(columns[:i], column) { // rows are dropped from each column in place
-				all[column] = slices.Clone(all[column])
-			}
+		for _, column := range columns {
 			b.level = append(b.level, all[column])
 		}
 	}
-	return groups, levelOf, nil
+	return groups, nil
 }
 
-// A naming gives a level to each code of one of the blocks' columns.
-type naming struct {
-	column  int
-	levels  []string
-	levelOf []uint8
-}
-
-func (n *naming) add(name string, codes ...int) {
-	for _, code := range codes {
-		n.levelOf[code] = uint8(len(n.levels))
-	}
-	n.levels = append(n.levels, name)
-}
-
-func (s *scan) settleFactor(i int) (naming, error) {
+func (s *scan) factorLevels(i int) (levels []spelling, err error) {
 	f := s.factors[i]
-	rows := s.countCodes(max(len(s.levels[i].entries), len(f.cuts)+2), func(b *block) []uint16 { return b.level[i] })
-	n := naming{column: i, levelOf: make([]uint8, len(rows))}
+	rows := s.countCodes(max(len(s.levels[i].entries), len(f.cuts)+2), factorColumn(i))
 	if f.cuts != nil {
 		for band := range len(f.cuts) + 1 {
 			if rows[band+1] > 0 {
-				n.add(bandName(f.cuts, band), band+1)
+				levels = append(levels, spelling{name: bandName(f.cuts, band), codes: []int{band + 1}})
 			}
 		}
 	} else {
 		all := mergeSpellings(s.levels[i].entries, rows)
 		if people.InValues(f.name, nameable(all)) {
-			return n, people.Refusal(f.name, "groups")
+			return nil, people.Refusal(f.name, "groups")
 		}
-		if err := s.nameCommon(&n, f.name, all); err != nil {
-			return n, err
-		}
+		levels, err = s.poolRare(f.name, factorColumn(i), all)
 	}
 	if rows[blankCode] > 0 {
-		n.add(MissingLevel, blankCode)
+		levels = append(levels, spelling{name: MissingLevel, codes: []int{blankCode}})
 	}
-	return n, nil
+	return levels, err
 }
 
-// nameCommon makes a level of each spelling that enough people share, and pools the rest.
-func (s *scan) nameCommon(n *naming, column string, all []spelling) error {
-	var pooled []int
-	for i, count := range s.countPeople(n, all) {
+// poolRare makes a level of each spelling that enough people share, and one of the rest.
+func (s *scan) poolRare(name string, column coded, all []spelling) (levels []spelling, err error) {
+	pool := spelling{name: pooledLevel}
+	for i, count := range s.countPeople(column, all) {
 		if count < MinNamed || people.IsPersonal(all[i].name) || all[i].name == pooledLevel {
-			pooled = append(pooled, all[i].codes...)
+			pool.codes = append(pool.codes, all[i].codes...)
 		} else {
-			n.add(all[i].name, all[i].codes...)
+			levels = append(levels, all[i])
 		}
 	}
-	if len(n.levels) > maxLevels {
-		return tooManyLevels(column)
+	if len(levels) > maxLevels {
+		return nil, tooManyLevels(name)
 	}
-	if pooled != nil {
-		n.add(pooledLevel, pooled...)
+	if pool.codes != nil {
+		levels = append(levels, pool)
 	}
-	return nil
+	return levels, nil
 }
 
 // intersect adds to the blocks a column with a code for each combination of levels.
-func (s *scan) intersect(g grouping, factors []naming) (naming, error) {
+func (s *scan) intersect(g grouping, names [][]string) ([]spelling, error) {
 	combinations := 1
 	for _, f := range g.factors {
-		if combinations *= len(factors[f].levels); combinations > math.MaxUint16 {
-			return naming{}, tooManyLevels(g.name)
+		if combinations *= len(names[f]); combinations > math.MaxUint16 {
+			return nil, tooManyLevels(g.name)
 		}
 	}
-	n := naming{column: len(s.blocks[0].level), levelOf: make([]uint8, combinations)}
 	for _, b := range s.blocks {
 		codes := make([]uint16, len(b.risk))
 		for _, f := range g.factors {
-			levels, levelOf := uint16(len(factors[f].levels)), factors[f].levelOf
-			for row, code := range b.level[f] {
-				codes[row] = codes[row]*levels + uint16(levelOf[code])
+			for row, level := range b.level[f] {
+				codes[row] = codes[row]*uint16(len(names[f])) + level
 			}
 		}
 		b.level = append(b.level, codes)
 	}
 	var all []spelling
-	for code, rows := range s.countCodes(combinations, func(b *block) []uint16 { return b.level[n.column] }) {
+	column := factorColumn(len(names))
+	for code, rows := range s.countCodes(combinations, column) {
 		if rows == 0 {
 			continue
 		}
-		names, rest := make([]string, len(g.factors)), code
+		parts, rest := make([]string, len(g.factors)), code
 		for i, f := range slices.Backward(g.factors) {
-			levels := factors[f].levels
-			names[i], rest = levels[rest%len(levels)], rest/len(levels)
+			parts[i], rest = names[f][rest%len(names[f])], rest/len(names[f])
 		}
-		all = append(all, spelling{strings.Join(names, ", "), []int{code}, rows})
+		all = append(all, spelling{strings.Join(parts, ", "), []int{code}, rows})
 	}
-	err := s.nameCommon(&n, g.name, all)
-	return n, err
+	return s.poolRare(g.name, column, all)
 }
 
 func tooManyLevels(column string) error {
@@ -220,7 +205,7 @@ func tooManyLevels(column string) error {
 
 // countPeople counts each spelling's patients as far as MinNamed, or its rows if
 // patients are not identified.
-func (s *scan) countPeople(n *naming, all []spelling) []int {
+func (s *scan) countPeople(column coded, all []spelling) []int {
 	counts := make([]int, len(all))
 	if s.id == absent && (s.cluster == absent || !people.InName(s.header.NameAt(s.cluster))) {
 		for i, l := range all {
@@ -228,20 +213,14 @@ func (s *scan) countPeople(n *naming, all []spelling) []int {
 		}
 		return counts
 	}
-	spellingOf := slices.Repeat([]int{absent}, len(n.levelOf))
-	for i, l := range all {
-		for _, code := range l.codes {
-			spellingOf[code] = i
-		}
-	}
-	seen, open := make([][]uint64, len(all)), len(all)
+	spellingOf, seen, open := positions(all), make([][]uint64, len(all)), len(all)
 	for _, b := range s.blocks {
-		patients := b.id
+		patients, codes := b.id, column(b)
 		if s.id == absent {
 			patients = b.unit
 		}
 		for row := 0; row < len(patients) && open > 0; row++ {
-			if i := spellingOf[b.level[n.column][row]]; i != absent && counts[i] < MinNamed && !slices.Contains(seen[i], patients[row]) {
+			if i := int(spellingOf[codes[row]]); i < len(all) && counts[i] < MinNamed && !slices.Contains(seen[i], patients[row]) {
 				seen[i] = append(seen[i], patients[row])
 				if counts[i]++; counts[i] == MinNamed {
 					open--

@@ -32,7 +32,7 @@ func (s *scan) settlePeriods() (calendar, error) {
 	if s.time == absent {
 		return calendar{labels: []string{"all"}, period: []int{0}, day: []int{0}}, nil
 	}
-	rows := s.countCodes(len(s.times.entries), func(b *block) []uint16 { return b.time })
+	rows := s.countCodes(len(s.times.entries), timeColumn)
 	s.leaveOutUndated(rows)
 	c := calendar{unit: s.Period, period: slices.Repeat([]int{absent}, len(rows)), day: make([]int, len(rows))}
 	if c.unit == "" && len(s.PeriodOrder) == 0 && s.mostlyDays(rows) {
@@ -67,8 +67,8 @@ func (s *scan) settlePeriods() (calendar, error) {
 			return c, err
 		}
 	}
+	c.labels = namesOf(common)
 	for i, p := range common {
-		c.labels = append(c.labels, p.name)
 		for _, code := range p.codes {
 			c.period[code] = i
 		}

@@ -30,7 +30,7 @@ func rangeOf(risk float64) int {
 }
 
 // sortedPeriods moves the rows out of the blocks.
-func (s *scan) sortedPeriods(cal calendar, events *[256]int, levelOf [][]uint8) []Period {
+func (s *scan) sortedPeriods(cal calendar, events *[256]int) []Period {
 	// Each worker deals a run of consecutive blocks into places reserved for
 	// it, so rows keep the file's order at any number of workers.
 	workers := parallel.Workers()
@@ -65,7 +65,7 @@ func (s *scan) sortedPeriods(cal calendar, events *[256]int, levelOf [][]uint8) 
 			blocks, places := run(w), make([]int32, min(s.rows, maxBlockRows))
 			for _, b := range blocks[wave*len(blocks)/waves : (wave+1)*len(blocks)/waves] {
 				b.dealRisks(all.Risk, places, next[w], cal.period, events)
-				b.dealOthers(&all, places, levelOf)
+				b.dealOthers(&all, places)
 				*b = block{}
 			}
 		})
@@ -108,20 +108,17 @@ func (b *block) dealRisks(to []float64, places, next []int32, periodOf []int, ev
 }
 
 // dealOthers moves one column at a time, which the processor's cache finds easier than a row at a time.
-func (b *block) dealOthers(to *Period, places []int32, levelOf [][]uint8) {
+func (b *block) dealOthers(to *Period, places []int32) {
 	scatter(to.Weight, places, b.weight)
 	scatter(to.Versus, places, b.versus)
 	scatter(to.Cluster, places, b.cluster)
 	scatter(to.Stratum, places, b.stratum)
 	for g, codes := range b.level {
-		levels, levelOf := to.Level[g], levelOf[g]
-		for row, code := range codes {
-			levels[places[row]] = levelOf[code]
-		}
+		scatter(to.Level[g], places, codes)
 	}
 }
 
-func scatter[To, From float64 | int32 | uint16](to []To, places []int32, from []From) {
+func scatter[To, From float64 | int32 | uint16 | uint8](to []To, places []int32, from []From) {
 	for row, v := range from {
 		to[places[row]] = To(v)
 	}

@@ -37,37 +37,33 @@ type tally struct {
 func (t tally) count() Count { return Count{int(t.rows), int(t.events), t.expected} }
 
 // tally gives a row of levels for each slot. Codes of the time column may share a slot.
-func (s *scan) tally(slotOf []int, levels int, levelOf []uint8, column func(*block) []uint16, events *[256]int) []tally {
+func (s *scan) tally(slotOf []int, levels int, column coded, events *[256]int) []tally {
 	tallies := make([]tally, (slices.Max(slotOf)+1)*levels)
 	for _, b := range s.blocks {
-		b.tally(tallies, slotOf, levels, levelOf, column(b), events)
+		times, outcomes, levelOf := b.time[:len(b.risk)], b.outcome[:len(b.risk)], column(b)[:len(b.risk)]
+		for row, risk := range b.risk {
+			if t := &tallies[slotOf[times[row]]*levels+int(levelOf[row])]; outcomes[row] == blankCode {
+				t.missing++
+			} else {
+				t.rows, t.events, t.expected = t.rows+1, t.events+int32(events[outcomes[row]]), t.expected+risk
+			}
+		}
 	}
 	return tallies
 }
 
-func (b *block) tally(tallies []tally, slotOf []int, levels int, levelOf []uint8, codes []uint16, events *[256]int) {
-	times, outcomes, codes := b.time[:len(b.risk)], b.outcome[:len(b.risk)], codes[:len(b.risk)]
-	for row, risk := range b.risk {
-		if t := &tallies[slotOf[times[row]]*levels+int(levelOf[codes[row]])]; outcomes[row] == blankCode {
-			t.missing++
-		} else {
-			t.rows, t.events, t.expected = t.rows+1, t.events+int32(events[outcomes[row]]), t.expected+risk
-		}
-	}
-}
-
 // tallyOutcomes fills the table's timeline and days, and then leaves out the rows
 // that have no outcome. It returns the calendar of the periods that remain.
-func (s *scan) tallyOutcomes(t *Table, cal calendar, events *[256]int, levelOf [][]uint8) calendar {
+func (s *scan) tallyOutcomes(t *Table, cal calendar, events *[256]int) calendar {
 	// By level, each of the latest days has a slot, and earlier ones share that of their period.
 	const latest = 1500 // days
 	periods, last := len(cal.labels), cal.lastDay()
-	ownSlot, slotOf, periodOf := make([]int, len(cal.period)), slices.Clone(cal.period), make([]int, periods)
+	slotOf, periodOf := slices.Clone(cal.period), make([]int, periods)
 	for i := range periodOf {
 		periodOf[i] = i
 	}
 	for code, period := range cal.period {
-		if ownSlot[code] = code; cal.daily && period != absent && cal.day[code] > last-latest {
+		if cal.daily && period != absent && cal.day[code] > last-latest {
 			slotOf[code], periodOf = len(periodOf), append(periodOf, period)
 		}
 	}
@@ -75,9 +71,9 @@ func (s *scan) tallyOutcomes(t *Table, cal calendar, events *[256]int, levelOf [
 	byGroup := make([][]tally, len(t.Groups))
 	parallel.For(len(t.Groups)+1, func(g int) {
 		if g == len(t.Groups) {
-			everyone = s.tally(ownSlot, 1, make([]uint8, len(ownSlot)), func(b *block) []uint16 { return b.time }, events)
+			everyone = s.tally(make([]int, len(slotOf)), len(slotOf), timeColumn, events) // each code as a level of one slot
 		} else {
-			byGroup[g] = s.tally(slotOf, len(t.Groups[g].Levels), levelOf[g], func(b *block) []uint16 { return b.level[g] }, events)
+			byGroup[g] = s.tally(slotOf, len(t.Groups[g].Levels), factorColumn(g), events)
 		}
 	})
 
