@@ -87,3 +87,13 @@ func TestAListOfNamesMayEndInOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestControlCharactersLeaveAWork(t *testing.T) {
+	options := testOptions(t)
+	if problems := options.Bibliography.Read("a.json", []byte(`[{"id": "padded", "title": "Fixed\u001bwidth\u0000"}]`)); problems != nil {
+		t.Fatal(problems)
+	}
+	if body := string(mustRender(t, "[@padded]", options).Body); !strings.Contains(body, ">Fixed width.<") {
+		t.Errorf("got %q", body)
+	}
+}

@@ -205,7 +205,7 @@ var (
 // the rest of it.
 type foreignParser struct{ interrupting }
 
-func (foreignParser) Trigger() []byte { return []byte("+-(%") }
+func (foreignParser) Trigger() []byte { return []byte("+-(%#") }
 
 func (foreignParser) CanAcceptIndentedLine() bool { return true }
 
@@ -223,6 +223,8 @@ func (foreignParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (as
 		p.fail(segment.Start, tableMend, "simple or multiline")
 	case within:
 		return nil, parser.NoChildren
+	case line[0] == '#' && bytes.HasPrefix(bytes.TrimLeft(line, "#"), []byte("\u00a0")):
+		p.fail(segment.Start, "an unbreakable space follows the #, so this is no heading; type a plain space")
 	case metadataBlock.Match(rest):
 		p.fail(segment.Start, "front matter is read only at the top of the file; move these fields there, or put a blank line after a rule")
 	case exampleItem.Match(rest):

@@ -35,9 +35,12 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 			return err
 		}
 	}
-	*t = Text(strings.Join(strings.Fields(Text(norm.NFC.String(s)).Plain()), " "))
+	*t = Text(strings.Join(strings.FieldsFunc(Text(norm.NFC.String(s)).Plain(), isGap), " "))
 	return nil
 }
+
+// isGap takes in the control characters, which neither HTML nor Word may hold.
+func isGap(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }
 
 // MarshalJSON writes the text for the metadata of pandoc's Markdown.
 func (t Text) MarshalJSON() ([]byte, error) {
