@@ -58,7 +58,7 @@ func CalibrationInTheLarge(s Sample) (Estimate, error) {
 	if err := s.needBothOutcomes(); err != nil {
 		return Estimate{}, err
 	}
-	fit, err := fitShift(s.forSums, s.total)
+	fit, err := fitShift(s.forSums(), s.total)
 	if err != nil {
 		return Estimate{}, err
 	}

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -24,25 +23,24 @@ const (
 // variance of independent rows is itself such a sum, with the weights squared.
 // That of clustered rows needs each of them.
 func (s *Sample) condense() {
-	s.forSums = condense(s.rows, narrowBand)
-	if s.design != nil {
+	if s.summed = new(condense(s.rows, narrowBand)); s.design != nil {
 		return
 	}
-	s.forErrors = s.forSums
-	if squared := s.rows; squared.Weight != nil {
-		squared.Weight = floats.MulTo(make([]float64, s.Len()), squared.Weight, squared.Weight)
-		s.forErrors = condense(squared, narrowBand)
+	squared := *s.summed
+	if rows := s.rows; rows.Weight != nil {
+		rows.Weight = floats.MulTo(make([]float64, s.Len()), rows.Weight, rows.Weight)
+		squared = condense(rows, narrowBand)
 	}
-	s.forErrors.Weight = slices.Clone(s.forErrors.Weight)
-	for i, squared := range s.forErrors.Weight {
-		s.forErrors.Weight[i] = math.Sqrt(squared)
+	s.varied = &Rows{Risk: squared.Risk, Event: squared.Event}
+	for _, ww := range squared.Weight {
+		s.varied.Weight = append(s.varied.Weight, math.Sqrt(ww))
 	}
 }
 
 // uncondensed undoes condense.
 func (s Sample) uncondensed() Sample {
-	if s.forSums = s.rows; s.design == nil {
-		s.forErrors = s.rows
+	if s.summed = nil; s.design == nil {
+		s.varied = nil
 	}
 	return s
 }

@@ -140,12 +140,12 @@ func (d *design) deal(cluster []uint32, clusters int) {
 	}
 }
 
-// arrange puts ranked rows in the order of the batches.
-func (d *design) arrange(rows Rows) Rows {
-	if d == nil {
-		return rows
+// arrange puts ranked rows in the order of the batches, or returns nil if they are in it.
+func (d *design) arrange(rows Rows) *Rows {
+	if d == nil || d.place == nil {
+		return nil
 	}
-	return Rows{Risk: scatter(rows.Risk, d.place), Event: scatter(rows.Event, d.place), Weight: scatter(rows.Weight, d.place)}
+	return &Rows{Risk: scatter(rows.Risk, d.place), Event: scatter(rows.Event, d.place), Weight: scatter(rows.Weight, d.place)}
 }
 
 func scatter[T float64 | bool](values []T, places []uint32) []T {

@@ -69,7 +69,7 @@ func JackknifeShift(d Design) (Estimate, error) {
 		if err := s.needBothOutcomes(); err != nil {
 			return 0, err
 		}
-		fit, err := fitShift(s.forSums, s.total)
+		fit, err := fitShift(s.forSums(), s.total)
 		return fit.shift, err
 	}, math.Inf(-1), math.Inf(1))
 }

@@ -15,10 +15,7 @@ type Sample struct {
 	design *design // nil when the rows are independent
 	err    error   // what was wrong with the rows; every metric returns it
 
-	// Sums of smooth functions of risk, and their variances, are taken over
-	// these. They are the rows themselves, unless those are worth condensing.
-	// With a design, the second are all the rows, in the design's order.
-	forSums, forErrors Rows
+	summed, varied *Rows // see forSums and forErrors
 
 	keptBins    *kept[[]stretch] // both nil for a few independent rows
 	keptEffects *kept[matrix]
@@ -44,7 +41,7 @@ func Rank(rows Rows) Sample {
 
 // newSample takes rows that are valid and in order.
 func newSample(rows Rows, d *design) Sample {
-	s := Sample{rows: rows, total: total(rows), design: d, forSums: rows, forErrors: d.arrange(rows)}
+	s := Sample{rows: rows, total: total(rows), design: d, varied: d.arrange(rows)}
 	if s.events = int(s.total.events); rows.Weight != nil {
 		s.events = countEvents(rows.Event)
 	}
@@ -70,12 +67,20 @@ func (s Sample) withRisks(risk []float64) Sample {
 // Len is the number of rows.
 func (s Sample) Len() int { return len(s.rows.Risk) }
 
+// forSums returns the rows over which sums of smooth functions of risk are
+// taken: the sample's own, unless those are worth condensing.
+func (s *Sample) forSums() Rows { return *cmp.Or(s.summed, &s.rows) }
+
+// forErrors returns those for the sums' variances. With a design, they are all
+// the rows, batch by batch.
+func (s *Sample) forErrors() Rows { return *cmp.Or(s.varied, &s.rows) }
+
 // rarer is the number of rows with the less common outcome.
 func (s Sample) rarer() int { return min(s.events, s.Len()-s.events) }
 
 // sum is Σ w·term(p, y), for a term that is smooth in p.
 func (s Sample) sum(term func(p, y float64) float64) float64 {
-	rows, sum := s.forSums, 0.0
+	rows, sum := s.forSums(), 0.0
 	for i, p := range rows.Risk {
 		sum += weightAt(rows.Weight, i) * term(p, indicator(rows.Event[i]))
 	}

@@ -18,7 +18,7 @@ type Smooth struct {
 
 func newSmooth(c *spline) Smooth {
 	errors := slices.Clone(c.fit.logOdds(c.coef))
-	for i, p := range c.sample.forSums.Risk {
+	for i, p := range c.sample.forSums().Risk {
 		errors[i] = math.Abs(expit(errors[i]) - p)
 	}
 	return Smooth{c, errors, sync.OnceValue(c.withErrors)}
@@ -64,13 +64,13 @@ func placeKnots(risk, quantiles []float64) []float64 {
 
 // ICI is the integrated calibration index: Σ w·|curve(p) − p| / Σ w.
 func ICI(curve Smooth) float64 {
-	return stat.Mean(curve.errors, curve.spline.sample.forSums.Weight)
+	return stat.Mean(curve.errors, curve.spline.sample.forSums().Weight)
 }
 
 // E90 is the 90th percentile of |curve(p) − p|: the smallest error that nine
 // tenths of the rows, by weight, do not exceed.
 func E90(curve Smooth) float64 {
-	return weightedQuantile(curve.errors, curve.spline.sample.forSums.Weight, 0.9)
+	return weightedQuantile(curve.errors, curve.spline.sample.forSums().Weight, 0.9)
 }
 
 // SmoothPoint is a point of a smooth calibration curve, with its limits.

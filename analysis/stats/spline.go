@@ -45,7 +45,7 @@ func fitSpline(s Sample, knots []float64) (*spline, error) {
 	}
 
 	// A fit to a few condensed rows starts so close that one step usually finishes.
-	rough := s.forSums
+	rough := s.forSums()
 	if s.Len() <= manyRows {
 		rough = condense(s.rows, wideBand)
 	}
@@ -58,7 +58,7 @@ func fitSpline(s Sample, knots []float64) (*spline, error) {
 		s = s.uncondensed()
 	}
 
-	if c.sample, c.fit = s, c.regress(s.forSums); !c.fit.maximise(c.coef, finalStep) {
+	if c.sample, c.fit = s, c.regress(s.forSums()); !c.fit.maximise(c.coef, finalStep) {
 		return nil, errNoFit
 	}
 	return c, nil
@@ -92,7 +92,7 @@ func (c *spline) withErrors() sandwich {
 		if s.design != nil {
 			return sandwich{c, s.covariance(k, newCubics(s.rows.Risk, k, c.score).add)}
 		}
-		fit = c.regress(s.forErrors)
+		fit = c.regress(s.forErrors())
 		fit.weigh(c.fit.last)
 	}
 	return sandwich{c, s.covarianceOfTerms(fit.scores()...)}

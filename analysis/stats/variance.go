@@ -13,7 +13,7 @@ import (
 
 // variance is that of Σ w·influence(p, y), for an influence that is smooth in p.
 func (s Sample) variance(influence func(p, y float64) float64) float64 {
-	if rows := s.forErrors; s.design == nil {
+	if rows := s.forErrors(); s.design == nil {
 		terms := make([]float64, rows.Len())
 		for i, p := range rows.Risk {
 			terms[i] = weightAt(rows.Weight, i) * influence(p, indicator(rows.Event[i]))
@@ -68,7 +68,7 @@ func (s Sample) covarianceOfTerms(sums ...[]float64) matrix {
 func (s Sample) covariance(k int, add func(b batch, totals [][]float64)) matrix {
 	result, sums, totals := newMatrix(k), make([]float64, k), make([][]float64, k)
 	for _, b := range s.design.batches {
-		b.Rows = s.forErrors.slice(b.from, b.from+len(b.cluster))
+		b.Rows = s.forErrors().slice(b.from, b.from+len(b.cluster))
 		for j := range totals {
 			totals[j] = append(totals[j][:0], make([]float64, b.strata[len(b.strata)-1].to)...)
 		}
