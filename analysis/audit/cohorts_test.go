@@ -1,6 +1,8 @@
 package audit_test
 
 import (
+	"bytes"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -14,14 +16,15 @@ import (
 func TestPublicCohorts(t *testing.T) {
 	skipIfShort(t)
 	if _, err := exec.LookPath("Rscript"); err != nil {
-		t.Skip("Rscript is not on PATH")
-	}
-	const packages = `quit(status = !all(c("survival", "MASS", "survey", "rms", "pROC", "sandwich") %in% rownames(installed.packages())))`
-	if exec.CommandContext(t.Context(), "Rscript", "-e", packages).Run() != nil {
-		t.Skip("R lacks survival, MASS, survey, rms, pROC or sandwich")
+		t.Skip("needs Rscript, with the packages survival, MASS and survey")
 	}
 	dir := t.TempDir()
-	references, err := exec.CommandContext(t.Context(), "Rscript", "testdata/cohorts.R", dir).Output()
+	if out, err := exec.CommandContext(t.Context(), "Rscript", "testdata/cohorts.R", dir).CombinedOutput(); bytes.Contains(out, []byte("there is no package called")) {
+		t.Skip("R lacks survival, MASS or survey")
+	} else if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	references, err := os.ReadFile("testdata/cohorts.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

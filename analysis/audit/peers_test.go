@@ -13,8 +13,8 @@ import (
 
 	"github.com/driftpress/driftpress/analysis/audit"
 	"github.com/driftpress/driftpress/analysis/audit/predictions"
-	"github.com/driftpress/driftpress/analysis/diabetes"
 	"github.com/driftpress/driftpress/analysis/diabetes/nhanes"
+	"github.com/driftpress/driftpress/analysis/diabetes/record"
 	"github.com/driftpress/driftpress/analysis/stats"
 )
 
@@ -81,7 +81,7 @@ func TestAuditingTheFrozenModelGivesTheStudiesValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ledger, err := diabetes.Run(func() (nhanes.Folder, error) { return folder, nil }, nil)
+	ledger, err := record.Ledger()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -46,9 +47,12 @@ func dated(rows, sites int, edit func(age, site int, truth *float64) (outcome fu
 		outcome := edit(age, site, &truth)
 		event := f.random.Float64() < expit(truth)
 		if outcome == nil {
-			outcome = func(event bool) string { return fmt.Sprint(event) }
+			outcome = strconv.FormatBool
 		}
-		text = fmt.Appendf(text, "%s,w%d,%.4f,%s\n", time.Date(2025, 12, 31-age, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), site, expit(x), outcome(event))
+		text = time.Date(2025, 12, 31-age, 0, 0, 0, 0, time.UTC).AppendFormat(text, time.DateOnly)
+		text = strconv.AppendInt(append(text, ",w"...), int64(site), 10)
+		text = strconv.AppendFloat(append(text, ','), math.Round(1e4*expit(x))/1e4, 'f', -1, 64)
+		text = append(append(append(text, ','), outcome(event)...), '\n')
 	}
 	return string(text)
 }

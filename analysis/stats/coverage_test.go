@@ -113,16 +113,14 @@ func TestClusteredBinsCover(t *testing.T) {
 			right.weighted, wrong.weighted = by.stratified, by.stratified
 			truth, random, hits := must(ECE(wrong.population(), 10)), seeded(7), map[string]int{}
 			for seed := range repeats {
-				rows := right.sample(random, by)
-				s := Rank(rows)
+				s := Rank(right.sample(random, by))
 				evidence := must(CalibrationEvidence(s, 10))
 				hits["under the floor"] += bit(must(ECE(s, 10)) <= must(NoiseFloor(s, 10, 2000, seed)).P95)
 				hits["ECE of 0"] += bit(must(ECEInterval(s, 10, 2000, seed)).holds(0))
 				hits["ECE far from the floor"] += bit(must(ECEInterval(Rank(wrong.sample(random, by)), 10, 2000, seed)).holds(truth))
 				hits["level passes"] += bit(evidence.Level > 0.05)
 				hits["bins pass"] += bit(evidence.Bins > 0.05)
-				rows.Cluster, rows.Strata = nil, nil
-				hits["ignoring clusters"] += bit(must(CalibrationEvidence(Rank(rows), 10)).Level > 0.05)
+				hits["ignoring clusters"] += bit(must(CalibrationEvidence(newSample(s.rows, nil), 10)).Level > 0.05)
 			}
 			checkShare(t, "level passes, ignoring clusters", hits["ignoring clusters"], 0, 0.9)
 			delete(hits, "ignoring clusters")

@@ -45,14 +45,29 @@ func (w world) withWeights() world {
 
 func (w world) truth(p float64) float64 { return expit(w.intercept + w.slope*logit(p)) }
 
+// risks returns the predicted and the true risk of a row, given how many standard deviations it is from the mean.
+func (w world) risks() func(z float64) (predicted, truth float64) {
+	factor := math.Exp(w.intercept)
+	return func(z float64) (float64, float64) {
+		x := w.mean + w.sd*z
+		p := expit(x)
+		if w.slope == 1 { // which spares an exponential
+			return p, scaleOdds(p, factor)
+		}
+		return p, expit(w.intercept + w.slope*x)
+	}
+}
+
 func (w world) draw(random *rand.Rand, n int) Rows {
-	rows := Rows{Risk: make([]float64, n), Event: make([]bool, n)}
+	rows, risks := Rows{Risk: make([]float64, n), Event: make([]bool, n)}, w.risks()
+	if w.weighted {
+		rows.Weight = make([]float64, n)
+	}
 	for i := range n {
 		z := random.NormFloat64()
-		x := w.mean + w.sd*z
-		rows.Risk[i], rows.Event[i] = expit(x), random.Float64() < expit(w.intercept+w.slope*x)
-		if w.weighted {
-			rows.Weight = append(rows.Weight, math.Exp(0.7*random.NormFloat64()-0.3*z))
+		p, truth := risks(z)
+		if rows.Risk[i], rows.Event[i] = p, random.Float64() < truth; w.weighted {
+			rows.Weight[i] = math.Exp(0.7*random.NormFloat64() - 0.3*z)
 		}
 	}
 	return rows
@@ -73,7 +88,8 @@ var (
 )
 
 func (w world) sample(random *rand.Rand, by plan) Rows {
-	var rows Rows
+	room, risks := by.clusters*by.meanSize*5/4, w.risks()
+	rows := Rows{Risk: make([]float64, 0, room), Event: make([]bool, 0, room), Cluster: make([]int32, 0, room)}
 	var stratumOf []int32
 	for cluster := range int32(by.clusters) {
 		riskier, sicker := random.NormFloat64(), random.NormFloat64()
@@ -82,9 +98,9 @@ func (w world) sample(random *rand.Rand, by plan) Rows {
 		}
 		for range 1 + random.IntN(2*by.meanSize-1) {
 			z := around(riskier)
-			x := w.mean + w.sd*z
-			rows.Risk = append(rows.Risk, expit(x))
-			rows.Event = append(rows.Event, math.Erfc(around(sicker)/math.Sqrt2)/2 < expit(w.intercept+w.slope*x))
+			p, truth := risks(z)
+			rows.Risk = append(rows.Risk, p)
+			rows.Event = append(rows.Event, math.Erfc(around(sicker)/math.Sqrt2)/2 < truth)
 			rows.Cluster = append(rows.Cluster, cluster)
 			if w.weighted {
 				rows.Weight = append(rows.Weight, math.Exp(0.7*random.NormFloat64()-0.3*z))
@@ -109,8 +125,9 @@ func (w world) drawBy(random *rand.Rand, by plan, n int) Rows {
 // withVersus adds a second model, whose log odds are the first's ± versusNoise.
 func withVersus(rows Rows, random *rand.Rand) Rows {
 	rows.Versus = make([]float64, rows.Len())
+	factors := [2]float64{math.Exp(-versusNoise), math.Exp(versusNoise)}
 	for i, p := range rows.Risk {
-		rows.Versus[i] = expit(logit(p) + math.Copysign(versusNoise, random.NormFloat64()))
+		rows.Versus[i] = scaleOdds(p, factors[bit(random.NormFloat64() > 0)])
 	}
 	return rows
 }

@@ -44,8 +44,8 @@ func TestCondensingChangesNoMeasure(t *testing.T) {
 	for _, w := range []world{drifted, drifted.withWeights(), rare} {
 		condensed := Rank(w.draw(seeded(1), 3*manyRows))
 		whole := condensed.uncondensed()
-		if condensed.forSums.Len() > whole.Len()/5 {
-			t.Fatalf("%d rows remain", condensed.forSums.Len())
+		if condensed.forSums().Len() > whole.Len()/5 {
+			t.Fatalf("%d rows remain", condensed.forSums().Len())
 		}
 		auc, variance := condensed.placementMoments()
 		wantAUC, wantVariance := whole.averagePlacement(placements(whole.rows, whole.total))

@@ -1,10 +1,11 @@
-# Writes predictions for public cohorts that come with R's survival, MASS and survey
-# packages, and what R's own packages make of them, into the folder given.
-suppressPackageStartupMessages({
-  library(survival)
-  library(survey)
-})
-folder <- commandArgs(TRUE)[1]
+# Predictions for public cohorts that come with R's survival, MASS and survey packages.
+#
+#   Rscript cohorts.R FOLDER           writes them there
+#   Rscript cohorts.R > cohorts.txt    gives what R's own packages make of them
+folder <- c(commandArgs(TRUE), tempdir())[1]
+data(cancer, flchain, nwtco, package = "survival")
+data(Aids2, package = "MASS")
+data(nhanes, package = "survey")
 save_rows <- function(rows, name) write.csv(rows, file.path(folder, paste0(name, ".csv")), row.names = FALSE)
 score <- function(formula, development, rows) predict(glm(formula, binomial, development), rows, type = "response")
 
@@ -43,17 +44,18 @@ n$risk2 <- score(y2 ~ factor(histol) * I(stage > 2) + age, n[n$study == 3, ], n)
 save_rows(n[n$study == 4, ], "nwtco")
 
 # Aids2: death within a year, from a model of the diagnoses before mid-1987, when survival lengthened.
-a <- transform(MASS::Aids2,
+a <- transform(Aids2,
   date = as.Date(diag, origin = "1960-01-01"), y1 = within_years(death - diag, status == "D", 1)
 )
 a$risk1 <- score(y1 ~ age + I(T.categ == "blood"), a[a$date < "1987-07-01", ], a)
 save_rows(transform(a, y1zero = ifelse(is.na(y1), 0, y1)), "aids")
 
 # A survey: high cholesterol in NHANES 2009-2010.
-data(nhanes)
 s <- nhanes[!is.na(nhanes$HI_CHOL), ]
 s$risk <- score(HI_CHOL ~ agecat + factor(race) + factor(RIAGENDR), s, s)
 save_rows(s, "nhanes")
+
+if (length(commandArgs(TRUE))) quit()
 
 # Reference values: an audit's name, a key, and the value.
 reference <- function(audit, values) cat(sprintf("%s %s %.15g\n", audit, names(values), values), sep = "")
@@ -86,6 +88,7 @@ reference("clustered", limits(
   qt(0.975, length(unique(d$age)) - 1)
 ))
 
+suppressPackageStartupMessages(library(survey))
 design <- svydesign(~SDMVPSU,
   strata = ~SDMVSTRA, weights = ~WTMEC2YR, nest = TRUE, data = transform(s, x = qlogis(risk))
 )

@@ -3,6 +3,8 @@ package verdict
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"sync"
 
 	"github.com/driftpress/driftpress/analysis/audit/predictions"
 	"github.com/driftpress/driftpress/analysis/stats"
@@ -103,9 +105,14 @@ const firstUnit = 1
 
 func (h *hospital) oldSeries() int { return firstUnit + len(h.units) + 3 }
 
+var spareVisits = sync.Pool{New: func() any { return new([]visit) }}
+
 // draw simulates a file. A patient's rows share their luck, and so mostly their outcome.
 func (h *hospital) draw() Data {
-	visits, patients := make([]visit, 0, h.rows+h.visits), 0
+	spare := spareVisits.Get().(*[]visit)
+	defer spareVisits.Put(spare)
+	*spare = slices.Grow(*spare, h.rows+h.visits)
+	visits, patients := *spare, 0
 	for ; len(visits) < h.rows; patients++ {
 		v, luck := visit{day: h.IntN(h.days), sex: h.IntN(2), patient: patients}, h.Float64()
 		for u := h.Float64(); v.unit < len(h.units)-1 && u > h.units[v.unit].share; v.unit++ {
@@ -136,8 +143,15 @@ func (h *hospital) draw() Data {
 	for day := range data.Days {
 		data.Days[day] = predictions.Day{Day: day, Period: day / h.periodDays, ByLevel: make([]predictions.Count, h.oldSeries())}
 	}
-	for _, i := range byGrade(visits) {
-		h.file(&data, &visits[i])
+	// Copied a few at a time, scattered visits are fetched together.
+	var next [256]visit
+	for order := range slices.Chunk(byGrade(visits), len(next)) {
+		for k, i := range order {
+			next[k] = visits[i]
+		}
+		for k := range order {
+			h.file(&data, &next[k])
+		}
 	}
 	return data
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -14,6 +15,11 @@ var (
 	runs  = flag.Int("runs", 21, "simulated files for each situation")
 	first = flag.Int("first", 0, "the first seed")
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the heap is small, and would be collected for each simulated file
+	m.Run()
+}
 
 var usual = Criteria{FalseAlarms: 0.05, Alarm: 0.05, Tolerance: 1.25, RankingFall: 0.05, MostMissing: 0.1, Fewest: 11}
 

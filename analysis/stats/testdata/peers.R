@@ -19,13 +19,13 @@ score <- function(development, validation, first, second, ...) {
   data.frame(risk = round(risk(first), 10), versus = round(risk(second), 10), y = validation$y, domain = 1, ...)
 }
 
-rotterdam <- survival::rotterdam
+data(cancer, flchain, nafld, pbc, package = "survival")
 rotterdam <- with(rotterdam, by_day(rotterdam, ifelse(recur == 1, rtime, dtime), recur | death, 1096))
-gbsg <- with(survival::gbsg, by_day(survival::gbsg, rfstime, status == 1, 1096))
-flchain <- with(survival::flchain, by_day(survival::flchain, futime, death == 1, 1826))
-nafld <- with(survival::nafld1, by_day(survival::nafld1, futime, status == 1, 730))
+gbsg <- with(gbsg, by_day(gbsg, rfstime, status == 1, 1096))
+flchain <- with(flchain, by_day(flchain, futime, death == 1, 1826))
+nafld <- with(nafld1, by_day(nafld1, futime, status == 1, 730))
 nafld <- nafld[!is.na(nafld$bmi), ]
-pbc <- with(survival::pbcseq, by_day(survival::pbcseq, futime - day, status == 2, 730))
+pbc <- with(pbcseq, by_day(pbcseq, futime - day, status == 2, 730))
 data(nhanes, api, package = "survey")
 nhanes <- transform(nhanes[!is.na(nhanes$HI_CHOL), ], y = HI_CHOL, psu = SDMVSTRA * 10 + SDMVPSU)
 schools <- transform(apistrat, y = as.integer(api00 < 600))
