@@ -36,13 +36,13 @@ func readTransport(src *Source, s *scan) error {
 		if _, err = set.offer(member.Name, h); err == nil && h.check() == nil {
 			err = s.readMember(file, member, h)
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, errStopped) {
 			return err
 		}
 	}
 }
 
-// readMember stops at any fault, and leaves the next member to find one in the file.
+// readMember stops after the last row, or at a fault. The reader repeats one that is in the file.
 func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h *Header) error {
 	s.Begin(h, Facts{Sheet: member.Name, DayZero: dates.SASOrigin, SecondZero: dates.SASOrigin})
 	decoders := make([]transportDecoder, len(h.Wanted))
@@ -52,11 +52,12 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h *Header) error 
 	for line := 1; line <= maxRows+1; {
 		read, err := file.NextRows()
 		if err != nil {
-			return nil //nolint:nilerr // the reader repeats it
+			return errStopped
 		}
 		buffer := chunks.Get().(*[chunkSize]byte)
 		rows, first := read.CopyTo(buffer[:0]), line
-		if line += rows.Len(); s.submit(func(to Coder) (err error) {
+		line += rows.Len()
+		if err := s.submit(func(to Coder) (err error) {
 			defer chunks.Put(buffer)
 			cells := make([]cell.Cell, len(member.Columns))
 			for row := 0; row < rows.Len() && err == nil; row++ {
@@ -66,8 +67,8 @@ func (s *scan) readMember(file *xpt.Reader, member xpt.Member, h *Header) error 
 				err = to.Add(cells, first+row)
 			}
 			return err
-		}) != nil {
-			return nil
+		}); err != nil {
+			return err
 		}
 	}
 	return errManyRows
