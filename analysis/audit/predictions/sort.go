@@ -177,7 +177,7 @@ func reorder[T any](column []T, start int, keys []sortKey, buffer *[]T) {
 // split is a stable radix sort on the highest bits in which the keys differ. It
 // splits each large part again, and leaves the small ones unsorted.
 func split(keys, spare []sortKey) {
-	const few, maxWidth = 24, 11
+	const few, maxWidth = 40, 11
 	var differing uint64
 	for _, key := range keys {
 		differing |= key.bits ^ keys[0].bits
