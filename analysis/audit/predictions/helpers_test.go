@@ -5,9 +5,15 @@ import (
 	"compress/gzip"
 	"fmt"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"testing"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // hundreds of small reads would otherwise spend their time collecting
+	m.Run()
+}
 
 // clean is the file that every awkward form of it must agree with.
 const clean = `id,date,risk,event,site,w
@@ -109,5 +115,5 @@ func labels(table *Table) (labels []string) {
 // Files larger than these are read in several batches.
 const (
 	chunkSize = 1 << 20 // bytes
-	batchRows = 1 << 14
+	batchRows = 6000    // of sampleRows, in a workbook or a transport file
 )

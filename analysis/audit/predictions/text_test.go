@@ -1,6 +1,7 @@
 package predictions
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
@@ -168,9 +169,12 @@ func TestChunksAndSorting(t *testing.T) {
 		fmt.Fprintf(&text, "\"a\n\"\"b,0.5,1,1\nc,0.5,1,1\n\",%v,%v,%v\n", r.risk, r.event, r.weight)
 		want = append(want, r)
 	}
-	slices.SortStableFunc(want, func(a, b row) int {
-		rank := map[bool]float64{true: 1}
-		return slices.Compare([]float64{a.risk, rank[a.event]}, []float64{b.risk, rank[b.event]})
+	rank := map[bool]int{true: 1}
+	slices.SortFunc(want, func(a, b row) int {
+		if a.risk != b.risk {
+			return cmp.Compare(a.risk, b.risk)
+		}
+		return cmp.Or(rank[a.event]-rank[b.event], cmp.Compare(a.weight, b.weight)) // weights count the rows
 	})
 	o := plainOptions()
 	o.Weight = "w"

@@ -11,7 +11,7 @@ import (
 // manySheets has the rows in its last sheet, and in each of the others a cell at the far right of every row.
 func manySheets(sheets, rowsEach int) string {
 	var out bytes.Buffer
-	w, tabs, links := zip.NewWriter(&out), "", ""
+	w, tabs, links := zip.NewWriter(&out), new(strings.Builder), new(strings.Builder)
 	write := func(name, format, content string) {
 		to, _ := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		fmt.Fprintf(to, format, content) // a buffer takes every write
@@ -22,12 +22,12 @@ func manySheets(sheets, rowsEach int) string {
 			rows = `<row><c t="str"><v>risk</v></c><c t="str"><v>event</v></c></row><row><c><v>0.5</v></c><c><v>1</v></c></row>`
 		}
 		write(fmt.Sprint(i), "<worksheet><sheetData>%s</sheetData></worksheet>", rows)
-		tabs += fmt.Sprintf(`<sheet name="S%d" id="%[1]d"/>`, i)
-		links += fmt.Sprintf(`<Relationship Id="%d" Type="worksheet" Target="%[1]d"/>`, i)
+		fmt.Fprintf(tabs, `<sheet name="S%d" id="%[1]d"/>`, i)
+		fmt.Fprintf(links, `<Relationship Id="%d" Type="worksheet" Target="%[1]d"/>`, i)
 	}
 	write("_rels/.rels", "<links>%s</links>", `<Relationship Type="officeDocument" Target="book.xml"/>`)
-	write("book.xml", "<workbook><sheets>%s</sheets></workbook>", tabs)
-	write("_rels/book.xml.rels", "<links>%s</links>", links)
+	write("book.xml", "<workbook><sheets>%s</sheets></workbook>", tabs.String())
+	write("_rels/book.xml.rels", "<links>%s</links>", links.String())
 	w.Close()
 	return out.String()
 }
