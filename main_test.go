@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -26,7 +27,18 @@ import (
 	"github.com/driftpress/driftpress/site/command/commandtest"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"driftpress": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"driftpress": main, "elsewhere": elsewhere})
+}
+
+// elsewhere runs its arguments outside the checkout, on one core.
+func elsewhere() {
+	cmd := exec.Command(os.Args[1], os.Args[2:]...)
+	cmd.Dir, cmd.Env, cmd.Stderr = os.Getenv("ELSEWHERE"), append(os.Environ(), "GOMAXPROCS=1"), os.Stderr
+	if err := cmd.Run(); err != nil {
+		log.Fatal(err)
+	}
+}
 
 // closedPort is a download address on which nothing listens.
 func closedPort(t *testing.T) string {
@@ -60,6 +72,8 @@ func TestCommands(t *testing.T) {
 	t.Cleanup(server.Close)
 	example, _ := filepath.Abs("testdata/example-scores.csv")
 
+	commands := commandtest.Commands("driftpress")
+	commands["reproduces"] = reproduces
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
@@ -68,59 +82,53 @@ func TestCommands(t *testing.T) {
 				"DRIFTPRESS_MIRROR="+closedPort(t), "DRIFTPRESS_CACHE="+filepath.Join(env.WorkDir, "cache"))
 			return nil
 		},
-		Cmds: commandtest.Commands("driftpress"),
+		Cmds: commands,
 	})
 }
 
-func readTree(t *testing.T, dir string) map[string][]byte {
-	files := map[string][]byte{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+// reproduces requires that a program built with -trimpath, and run elsewhere on one core,
+// gives the same bytes as the draft in a folder, and that those hold no local path.
+func reproduces(ts *testscript.TestScript, _ bool, args []string) {
+	again := ts.MkAbs("elsewhere")
+	ts.Check(os.Mkdir(again, 0o777))
+	// Unlike "go build", "go run" keeps the program that it links.
+	cmd := exec.Command("go", "run", "-trimpath", "-exec", "elsewhere", ".", "build", "--draft")
+	cmd.Env = append(os.Environ(), "ELSEWHERE="+again,
+		"DRIFTPRESS_DATA=", "DRIFTPRESS_MIRROR="+ts.Getenv("DRIFTPRESS_MIRROR"), "DRIFTPRESS_CACHE="+ts.Getenv("DRIFTPRESS_CACHE"))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		ts.Fatalf("%v\n%s", err, out)
+	}
+	want, got := readTree(ts, ts.MkAbs(args[0])), readTree(ts, filepath.Join(again, "public"))
+	if len(got) != len(want) {
+		ts.Fatalf("%d files here, and %d elsewhere", len(want), len(got))
+	}
+	checkout, _ := os.Getwd()
+	for name, content := range want {
+		if got[name] != content {
+			ts.Fatalf("%s differs", name)
+		}
+		if strings.Contains(content, checkout+"/") || strings.Contains(content, ts.Getenv("WORK")) || path.Ext(name) == ".go" {
+			ts.Fatalf("%s holds a local path, or is not a file of the site", name)
+		}
+	}
+}
+
+func readTree(ts *testscript.TestScript, dir string) map[string]string {
+	files := map[string]string{}
+	ts.Check(fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
-			files[name], err = os.ReadFile(filepath.Join(dir, name))
+			files[name] = ts.ReadFile(filepath.Join(dir, name))
 		}
 		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	}))
 	return files
 }
 
-func execute(t testing.TB, dir string, env []string, name string, args ...string) {
+func execute(t testing.TB, name string, args ...string) {
 	t.Helper()
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s %v: %v\n%s", name, args, err, out)
-	}
-}
-
-func TestSameBytesHoweverBuiltAndWhereverRun(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the program")
-	}
-	t.Parallel()
-	data, trimmed := t.TempDir(), filepath.Join(t.TempDir(), "trimmed.exe")
-	nhanestest.Write(t, data, nil)
-	checkout, _ := os.Getwd()
-	execute(t, ".", nil, "go", "build", "-trimpath", "-o", trimmed, ".")
-
-	build := func(program, dir, cores string) map[string][]byte {
-		out := t.TempDir()
-		execute(t, dir, []string{"GOMAXPROCS=" + cores}, program, "build", "--draft", "--data", data, "--out", out)
-		return readTree(t, out)
-	}
-	want, got := build("driftpress", checkout, "2"), build(trimmed, t.TempDir(), "1")
-	if len(got) != len(want) {
-		t.Errorf("%d files in the checkout, and %d elsewhere", len(want), len(got))
-	}
-	for name, content := range want {
-		if !bytes.Equal(got[name], content) {
-			t.Errorf("%s differs when built with -trimpath, and run elsewhere on one core", name)
-		}
-		if bytes.Contains(content, []byte(checkout+"/")) || bytes.Contains(content, []byte(filepath.Dir(data))) || path.Ext(name) == ".go" {
-			t.Errorf("%s holds a local path, or is not a file of the site", name)
-		}
 	}
 }
 
@@ -149,7 +157,7 @@ func TestServeShowsAnEditAFaultAndItsCure(t *testing.T) {
 	browser := browsertest.Start(t)
 	data, paper := t.TempDir(), t.TempDir()
 	nhanestest.Write(t, data, nil)
-	execute(t, ".", nil, "driftpress", "init", paper)
+	execute(t, "driftpress", "init", paper)
 	address := startServe(t, "--data", data, "--content", paper)
 	tab := browser.Tab(t) // closes before the server does
 
@@ -202,7 +210,7 @@ func TestServeRunsScriptsAgainOnlyWhenTheyOrTheirDataChange(t *testing.T) {
 		}
 	}
 	const script = "from driftpress import record\nopen('runs.log', 'a').write('x')\nrecord('n', int(open('data/trial.csv').read()) * %s)\n"
-	execute(t, ".", nil, "driftpress", "init", paper, "--lang", "python")
+	execute(t, "driftpress", "init", paper, "--lang", "python")
 	save("analysis.py", fmt.Sprintf(script, "2"))
 	save("data/trial.csv", "21")
 	save("content/index.md", "---\ntitle: Pears\n---\nWe saw {{ n }}.\n")
@@ -257,7 +265,7 @@ func realData(b *testing.B) string {
 // BenchmarkServeEdit measures from saving a sentence to the frame that shows it.
 func BenchmarkServeEdit(b *testing.B) {
 	browser, paper := browsertest.Start(b), b.TempDir()
-	execute(b, ".", nil, "driftpress", "init", paper)
+	execute(b, "driftpress", "init", paper)
 	address := startServe(b, "--data", realData(b), "--content", paper)
 	for _, page := range []string{"drift", "further"} {
 		b.Run(page, func(b *testing.B) {

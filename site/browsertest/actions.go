@@ -91,7 +91,7 @@ func (t *Tab) until(what string, done func() (bool, error)) {
 
 func poll(done func() (bool, error)) (bool, error) {
 	// Asking ever less often leaves a busy browser the time to finish.
-	for start := time.Now(); ; time.Sleep(min(5*time.Millisecond+time.Since(start)/8, 250*time.Millisecond)) {
+	for start := time.Now(); ; time.Sleep(min(10*time.Millisecond+time.Since(start)/4, 250*time.Millisecond)) {
 		if ok, err := done(); ok || time.Since(start) > patience {
 			return ok, err
 		}
@@ -177,8 +177,9 @@ func (t *Tab) PDF() []byte {
 
 // A Sheet is one printed page.
 type Sheet struct {
-	Text    string
-	Picture image.Image
+	Text string
+	// Margin shows its left eighth.
+	Margin image.Image
 }
 
 // TextOf returns the text of all the sheets.
@@ -201,7 +202,7 @@ func (t *Tab) Sheets() []Sheet {
 		t.must(err)
 		return bytes.NewBuffer(output)
 	}
-	texts, pictures := convert("pdftotext", "-raw", "-", "-").String(), convert("pdftoppm", "-png", "-r", "40", "-")
+	texts, pictures := convert("pdftotext", "-raw", "-", "-").String(), convert("pdftoppm", "-png", "-r", "40", "-W", "42", "-")
 	var sheets []Sheet
 	for text := range strings.SplitSeq(strings.TrimSuffix(texts, "\f"), "\f") {
 		picture, err := png.Decode(pictures)

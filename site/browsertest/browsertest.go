@@ -110,6 +110,11 @@ func (b *Browser) TabThat(tb testing.TB, scripts Scripts) *Tab {
 		for _, fault := range t.TakeFaults() {
 			tb.Error(fault)
 		}
+		// The tab's next test must not hear of this test's server going away.
+		if protocol, _ := try[string](t, "location.protocol"); protocol == "http:" {
+			t.Open("about:blank")
+			t.TakeFaults()
+		}
 	})
 	t.Resize(1280, 900)
 	return t
@@ -120,8 +125,13 @@ func (t *Tab) TakeFaults() []string { return t.driver.takeFaults() }
 
 func (t *Tab) must(err error) {
 	t.tb.Helper()
+	must(t.tb, err)
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.tb.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

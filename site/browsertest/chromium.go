@@ -14,6 +14,8 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -23,54 +25,58 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// unusedFeatures draw the window's own toolbar and pop-ups as web pages, or start
-// processes ahead of need, at more cost than most tests.
+// unusedFeatures cost more than most tests do. They draw the window's own toolbar as
+// web pages, start processes ahead of need, or keep one page from using the scripts
+// that the page before it has compiled.
 const unusedFeatures = "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup," +
-	"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,OptimizationGuideOnDeviceModel,OptimizationHints,MediaRouter"
+	"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,OptimizationGuideOnDeviceModel,OptimizationHints,MediaRouter," +
+	"RenderDocument,PaintHolding,ScriptStreaming,BackgroundResourceFetch"
 
 func launchChromium(tb testing.TB) *Browser {
 	tb.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program(tb, "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")),
 		chromedp.DisableGPU,
-		chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-features", unusedFeatures),
 		chromedp.Flag("process-per-site", true),
+		// Pages are laid out at their full size, but only a corner is turned into pixels, and no toolbar.
+		chromedp.Flag("kiosk", true),
+		chromedp.Flag("screen-info", "{64x64}"),
 		// No name resolves, so a stray request is seen but never leaves the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-proxy-server", true),
-	})
+		chromedp.Flag("disable-quic", true),
+	)
 	// The test's own context ends before its cleanups, which still need the browser.
 	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(tb.Context()), options...)
-	ctx, stop := chromedp.NewContext(allocator)
-	tb.Cleanup(func() { stop(); release() })
-	if err := chromedp.Do(ctx); err != nil {
-		tb.Fatalf("starting Chromium: %v", err)
-	}
-	// A window costs more to open than to wipe, so each test hands its own on.
-	idle := make(chan *devTools, 16)
+	tb.Cleanup(release)
+	first := openTab(tb, allocator)
+	// A tab costs more to open than most pages, so each test hands its own on.
+	idle := []*devTools{first}
 	return &Browser{func(tb testing.TB, scripts Scripts) driver {
-		var c *devTools
-		select {
-		case c = <-idle:
-		default:
-			c = &devTools{}
-			c.ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(c.observe)) // it ends with the browser
+		if len(idle) == 0 {
+			idle = append(idle, openTab(tb, first.ctx))
 		}
-		if err := errors.Join(chromedp.Do(c.ctx), c.allow(scripts), c.scheme("light")); err != nil {
-			tb.Fatalf("opening a tab: %v", err)
-		}
-		tb.Cleanup(func() {
-			if c.open("about:blank") == nil && len(idle) < cap(idle) {
-				c.takeFaults()
-				idle <- c
-			}
-		})
+		c := idle[len(idle)-1]
+		idle = idle[:len(idle)-1]
+		off := emulation.SetScriptExecutionDisabledParams{Value: !bool(scripts)}
+		must(tb, errors.Join(call(c, emulation.SetScriptExecutionDisabled, off), c.scheme("light")))
+		tb.Cleanup(func() { idle = append(idle, c) })
 		return c
 	}}
+}
+
+// openTab opens a tab that lasts as long as the browser, and acts as if it were in front.
+func openTab(tb testing.TB, parent context.Context) *devTools {
+	tb.Helper()
+	c := &devTools{}
+	c.ctx, _ = chromedp.NewContext(parent, chromedp.WithListener(c.observe), chromedp.WithNewWindow(false))
+	must(tb, chromedp.Do(c.ctx))
+	must(tb, errors.Join(call(c, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
+		call(c, css.Disable, cdp.Empty{}), call(c, dom.Disable, cdp.Empty{})))
+	return c
 }
 
 // devTools works a tab of Chromium.
@@ -85,6 +91,10 @@ func run[T any](c *devTools, action chromedp.Action[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(c.ctx, patience)
 	defer cancel()
 	return chromedp.Run(ctx, action)
+}
+
+func call[P, R any](c *devTools, command cdp.Command[P, R], parameters P) error {
+	return failure(chromedp.Call(c.ctx, command, parameters))
 }
 
 func failure[T any](_ T, err error) error { return err }
@@ -104,7 +114,7 @@ func (c *devTools) back() error {
 		return errors.Join(errors.New("there is no page to go back to"), err)
 	}
 	entry := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
-	return failure(chromedp.Call(c.ctx, page.NavigateToHistoryEntry, entry))
+	return call(c, page.NavigateToHistoryEntry, entry)
 }
 
 func (c *devTools) point(x, y float64, click bool) error {
@@ -122,20 +132,21 @@ func (c *devTools) press(keys string) error {
 }
 
 func (c *devTools) resize(width, height int) error {
-	return failure(run(c, chromedp.EmulateViewport(int64(width), int64(height))))
+	return c.emulate(width, height, false)
+}
+
+func (c *devTools) emulate(width, height int, touch bool) error {
+	size := emulation.SetDeviceMetricsOverrideParams{Width: int64(width), Height: int64(height), DeviceScaleFactor: 1, DontSetVisibleSize: new(true)}
+	return errors.Join(call(c, emulation.SetDeviceMetricsOverride, size),
+		call(c, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: touch}))
 }
 
 func (c *devTools) pdf() ([]byte, error) { return run(c, chromedp.PrintToPDF()) }
 
-func (c *devTools) allow(scripts Scripts) error {
-	off := emulation.SetScriptExecutionDisabledParams{Value: !bool(scripts)}
-	return failure(chromedp.Call(c.ctx, emulation.SetScriptExecutionDisabled, off))
-}
-
 func (c *devTools) scheme(name string) error {
-	return failure(chromedp.Call(c.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+	return call(c, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}, {Name: "prefers-reduced-motion", Value: "reduce"}},
-	}))
+	})
 }
 
 func (c *devTools) takeFaults() []string {
@@ -198,7 +209,7 @@ func (t *Tab) chromium() *devTools {
 // Phone makes a tab of Chromium a touch screen 375 pixels wide.
 func (t *Tab) Phone() {
 	t.tb.Helper()
-	t.must(failure(run(t.chromium(), chromedp.EmulateViewport(375, 740, chromedp.EmulateTouch))))
+	t.must(t.chromium().emulate(375, 740, true))
 }
 
 // Tap touches an element, in a tab that [Tab.Phone] has set up.
@@ -218,7 +229,7 @@ func (t *Tab) Download(selector, name string) []byte {
 	t.tb.Helper()
 	dir := t.tb.TempDir()
 	behaviour := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir}
-	t.must(failure(chromedp.Call(t.chromium().ctx, browser.SetDownloadBehavior, behaviour)))
+	t.must(call(t.chromium(), browser.SetDownloadBehavior, behaviour))
 	t.Click(selector)
 	var data []byte
 	t.until("the download of "+name, func() (done bool, err error) {

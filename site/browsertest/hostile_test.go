@@ -106,7 +106,7 @@ func testTextStaysText(t *testing.T, browser *browsertest.Browser) {
 			r.settle(p.at("index.html", "key=size.é"))
 			r.panelShows("size.é")
 			for page, selector := range map[string]string{"values.html": ".values-list", "inputs.html": ".records", "source/main.go.html": "main .code"} {
-				r.settle(p.at(page, ""))
+				r.turnTo(p, page)
 				shows(selector)
 			}
 		})

@@ -222,12 +222,12 @@ func (r reader) print(address string) ([]browsertest.Sheet, string) {
 	return sheets, browsertest.TextOf(sheets)
 }
 
-// isStamped looks for red ink in the left eighth of a sheet, since WebKit prints the stamp as a picture.
+// isStamped looks for red ink in the margin of a sheet, since WebKit prints the stamp as a picture.
 func isStamped(sheet browsertest.Sheet) bool {
-	size, red := sheet.Picture.Bounds().Size(), 0
+	size, red := sheet.Margin.Bounds().Size(), 0
 	for y := range size.Y {
-		for x := range size.X / 8 {
-			if r, g, b, _ := sheet.Picture.At(x, y).RGBA(); r > max(g, b)+0x1400 {
+		for x := range size.X {
+			if r, g, b, _ := sheet.Margin.At(x, y).RGBA(); r > max(g, b)+0x1400 {
 				red++
 			}
 		}

@@ -65,6 +65,18 @@ func (r reader) settle(address string) {
 	r.settled()
 }
 
+// turnTo shows another page of the site that is open, as a link to it would.
+func (r reader) turnTo(p place, page string) {
+	r.tb.Helper()
+	if p.single {
+		r.Exec("location.hash = " + quoted(page))
+		r.Wait("driftpress.page().id === " + quoted(page))
+	} else {
+		r.Open(p.at(page, ""))
+	}
+	r.settled()
+}
+
 // find searches as a reader does, by the "/" key.
 func (r reader) find(query string) {
 	r.tb.Helper()

@@ -27,9 +27,7 @@ func testTheStudies(t *testing.T, browser *browsertest.Browser) {
 			"index.html", "drift.html", "subgroups.html", "further.html", "reproduction.html",
 			"values.html", "inputs.html", "source/index.html", quote.SourcePage(s.ledger.Values[followed].Source.File),
 		} {
-			r.Exec("location.hash = " + quoted(page))
-			r.Wait("driftpress.page().id === " + quoted(page))
-			r.settled()
+			r.turnTo(p, page)
 			charts += r.number(`document.querySelectorAll(".current figure.chart").length`)
 			if got, want := r.number(`document.querySelectorAll(".current a[data-key]").length`), bytes.Count(s.files[page], []byte("<a data-key")); int(got) < want {
 				t.Errorf("%s has %v traced values, want %d", page, got, want)
@@ -57,7 +55,7 @@ func testTheStudies(t *testing.T, browser *browsertest.Browser) {
 		r.expect(visible("figure.chart [_echarts_instance_]")+".getBoundingClientRect().bottom <= innerHeight", "the chart is cut off")
 	})
 
-	t.Run("the search puts first what was asked for", func(t *testing.T) {
+	t.Run("the search puts first what was asked for, and each stop of a short route feeds the next", func(t *testing.T) {
 		r := reader{browser.Tab(t), t}
 		r.settle(s.onDisk().at("drift.html", ""))
 		r.find("")
@@ -69,11 +67,7 @@ func testTheStudies(t *testing.T, browser *browsertest.Browser) {
 			r.paste(query)
 			r.inOrder(r.Text(".finder-results a"), want)
 		}
-	})
 
-	t.Run("every route is short, and each of its stops feeds the next", func(t *testing.T) {
-		r := reader{browser.Tab(t), t}
-		r.settle(s.onDisk().at("index.html", ""))
 		routes := browsertest.Eval[map[string][]string](r.Tab, `Object.fromEntries([...driftpress.loaded.quotedIn.keys()].filter((_, i) => i % 10 === 0).map(key =>
 			[key, [...driftpress.route(driftpress.loaded, driftpress.loaded.entry(key))?.querySelectorAll(".route > li") ?? []].map(stop => stop.querySelector(":scope > a")?.dataset.entry ?? "")]))`)
 		for key, stops := range routes {

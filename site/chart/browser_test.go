@@ -96,26 +96,11 @@ func TestInBrowsers(t *testing.T) {
 }
 
 func testOnScreen(t *testing.T, browser *browsertest.Browser) {
-	t.Run("charts take their room without moving the page or crowding labels", func(t *testing.T) {
+	t.Run("charts take their room, open the value near a pointer, and never crowd their labels", func(t *testing.T) {
 		r := read(t, browser)
 		r.expect("the figures' heights", "heights()", browsertest.Eval[string](r.Tab, "heightsBefore"))
 		r.expect("labels that collide", `collisions(".chart-live svg")`, "")
-		r.Exec(`document.documentElement.dataset.theme = "dark"`)
-		r.expect("the dark colour", `getComputedStyle(document.querySelector("#fig-drift .chart-live path[stroke-width='2']")).stroke`, "rgb(96, 177, 255)")
-		r.Phone()
-		r.Wait(`[...document.querySelectorAll(".chart-live")].every((e) => echarts.getInstanceByDom(e).getWidth() === e.clientWidth && e.clientWidth < 375)`)
-		r.expect("the page's width", "document.documentElement.scrollWidth", "375")
-		r.expect("labels that collide on a phone", `collisions(".chart-live svg")`, "")
 
-		// Without ECharts the static pictures show.
-		r.Resize(1280, 900)
-		r.Exec(`window.echarts = undefined; driftpress.figures.draw()`)
-		r.Wait(browsertest.Visible("#fig-drift .chart-view > svg"))
-		r.expect("labels that collide", `collisions(".chart-view > svg")`, "")
-	})
-
-	t.Run("a pointer near a mark opens its value", func(t *testing.T) {
-		r := read(t, browser)
 		for _, c := range []struct {
 			id           string
 			x, y         float64
@@ -139,6 +124,19 @@ func testOnScreen(t *testing.T, browser *browsertest.Browser) {
 			r.ClickAt(r.at(c.id, c.x, c.y))
 			r.expect("a click in "+c.id, "opened.splice(0)", c.key)
 		}
+
+		r.Exec(`document.documentElement.dataset.theme = "dark"`)
+		r.expect("the dark colour", `getComputedStyle(document.querySelector("#fig-drift .chart-live path[stroke-width='2']")).stroke`, "rgb(96, 177, 255)")
+		r.Phone()
+		r.Wait(`[...document.querySelectorAll(".chart-live")].every((e) => echarts.getInstanceByDom(e).getWidth() === e.clientWidth && e.clientWidth < 375)`)
+		r.expect("the page's width", "document.documentElement.scrollWidth", "375")
+		r.expect("labels that collide on a phone", `collisions(".chart-live svg")`, "")
+
+		// Without ECharts the static pictures show.
+		r.Exec(`window.echarts = undefined; driftpress.figures.draw()`)
+		r.Resize(1280, 900)
+		r.Wait(browsertest.Visible("#fig-drift .chart-view > svg"))
+		r.expect("labels that collide", `collisions(".chart-view > svg")`, "")
 	})
 
 	t.Run("attributes address a view and a point", func(t *testing.T) {

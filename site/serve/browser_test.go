@@ -25,6 +25,7 @@ func says(pattern string) string {
 }
 
 func TestInBrowser(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 
 	t.Run("edit, break, mend", func(t *testing.T) {

@@ -54,6 +54,7 @@ func (r *rerunner) shows(text string) {
 }
 
 func TestAnAnalysisRunsAgainOnlyWhenItsInputsChange(t *testing.T) {
+	t.Parallel()
 	r := &rerunner{project: &project{tb: t, dir: t.TempDir()}}
 	r.write("script", "a")
 	r.write("data/rows", "1")

@@ -147,6 +147,7 @@ func (p *project) shows(text string) status {
 }
 
 func TestServesTheSiteAndNothingElse(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "one")
 	for path, want := range map[string]string{
 		"":             "</script></body>",
@@ -173,6 +174,7 @@ func TestServesTheSiteAndNothingElse(t *testing.T) {
 }
 
 func TestAddresses(t *testing.T) {
+	t.Parallel()
 	for _, addr := range []string{":0", "0.0.0.0:0", "[::]:0", "8000"} {
 		if err := Run(t.Context(), Options{Addr: addr}); err == nil || !strings.Contains(err.Error(), "loopback") {
 			t.Errorf("%s: error = %v", addr, err)
@@ -187,6 +189,7 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestBrowserKeepsWhatDidNotChange(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "one")
 	page, asset := p.get("").header.Get("ETag"), p.get("site.js").header.Get("ETag")
 	p.write("content/index.md", "two")
@@ -197,6 +200,7 @@ func TestBrowserKeepsWhatDidNotChange(t *testing.T) {
 }
 
 func TestEveryWayOfSaving(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "one")
 	rename := func(from, to string) { must(t, os.Rename(p.path(from), p.path(to))) }
 
@@ -228,6 +232,7 @@ func TestEveryWayOfSaving(t *testing.T) {
 }
 
 func TestScratchFilesAndNeighboursCauseNoRender(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "one")
 	before := p.shows("one")
 	for _, name := range []string{".index.md.swp", "index.md~", "#index.md#", "4913", "index.md___jb_tmp___", ".git/index", "../notes.md"} {
@@ -246,6 +251,7 @@ func TestScratchFilesAndNeighboursCauseNoRender(t *testing.T) {
 }
 
 func TestFailedRenders(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "broken!")
 	if got := p.get(""); got.code != http.StatusServiceUnavailable || !strings.Contains(got.body, scriptPath) {
 		t.Errorf("before any good render: %+v", got)
@@ -262,6 +268,7 @@ func TestFailedRenders(t *testing.T) {
 }
 
 func TestOnlyRealChangesMakeNumbersStale(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, "one")
 	stale := func(want ...string) {
 		t.Helper()

@@ -79,6 +79,7 @@ func wholeFiles(t *testing.T, dir string) int {
 }
 
 func TestFetchDownloadsOnlyWhatIsMissing(t *testing.T) {
+	t.Parallel()
 	m := newMirror(t, nil)
 	var progress bytes.Buffer
 	m.Progress = &progress
@@ -130,6 +131,10 @@ func stall(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestBadAnswersAreRetriedWhereThatHelpsAndNeverCached(t *testing.T) {
+	t.Parallel()
+	// They mostly wait, so all run at once whatever the number of cores.
+	var cases sync.WaitGroup
+	defer cases.Wait()
 	for cause, c := range map[string]struct {
 		answer   http.HandlerFunc
 		attempts int32
@@ -143,8 +148,7 @@ func TestBadAnswersAreRetriedWhereThatHelpsAndNeverCached(t *testing.T) {
 		"cut short":               {sendPart, 4},
 		"stalled":                 {stall, 4},
 	} {
-		t.Run(cause, func(t *testing.T) {
-			t.Parallel()
+		test := func(t *testing.T) {
 			var mended atomic.Bool
 			lastBad := 2*c.attempts - 1
 			if cause == "stalled" {
@@ -172,7 +176,8 @@ func TestBadAnswersAreRetriedWhereThatHelpsAndNeverCached(t *testing.T) {
 			if err != nil || wholeFiles(t, m.Dir) != 55 {
 				t.Errorf("once the server is mended: %v", err)
 			}
-		})
+		}
+		cases.Go(func() { t.Run(cause, test) })
 	}
 }
 
@@ -194,6 +199,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 }
 
 func TestNoNetwork(t *testing.T) {
+	t.Parallel()
 	// The system accepts connections for this listener, and nobody ever answers.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	nhanestest.Must(t, err)
@@ -239,10 +245,14 @@ func TestLocalFaultsAreNotBlamedOnTheServer(t *testing.T) {
 }
 
 func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
+	t.Parallel()
 	ctx, interrupt := context.WithCancel(t.Context())
 	m := newMirror(t, func(int32) http.HandlerFunc {
-		time.AfterFunc(50*time.Millisecond, interrupt)
-		return stall
+		return func(w http.ResponseWriter, r *http.Request) {
+			sendPart(w, r)
+			interrupt()
+			<-r.Context().Done()
+		}
 	})
 	_, err := m.Fetch(ctx)
 	if !errors.Is(err, context.Canceled) || errors.Is(err, download.ErrUnavailable) || wholeFiles(t, m.Dir) == 55 {
@@ -251,6 +261,7 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 }
 
 func TestRunsShareACache(t *testing.T) {
+	t.Parallel()
 	m := newMirror(t, nil)
 	nhanestest.Must(t, os.MkdirAll(m.Dir, 0o777))
 	killed, live := filepath.Join(m.Dir, ".driftpress-download-1"), filepath.Join(m.Dir, ".driftpress-download-2")
