@@ -85,7 +85,7 @@
     clearTimeout(timer);
     if (shown !== turn) return;
     const place = { marks: landmarks(), settings: settings.map(([selector, get]) => all(selector).map(get)), panel: dp.panel.scrolled() };
-    history.replaceState({ ...history.state, place }, "");
+    if (JSON.stringify(place) !== JSON.stringify(history.state?.place)) history.replaceState({ ...history.state, place }, "");
   };
   const rememberSoon = () => {
     clearTimeout(timer);
