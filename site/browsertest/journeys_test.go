@@ -200,16 +200,25 @@ func useTheKeyboard(r reader, p place) {
 func followPlainLinks(r reader, p place) {
 	r.Open(p.at("index.html", ""))
 	r.Click(`.prose a[href$="paper.html"]`)
-	r.Wait(visible(".abstract"))
-	r.expect(`[...document.querySelectorAll("h1")].filter(h => h.checkVisibility()).length === 1`, "more than one page shows")
+	inView := func(selector string) string {
+		return `[...document.querySelectorAll(` + quoted(selector) + `)].filter(e => (box => box.bottom > 0 && box.top < innerHeight)(e.getBoundingClientRect()))`
+	}
+	r.Wait(inView(".abstract") + ".length && " + inView("h1") + ".length === 1")
 	r.expect(visible(".chart-view :is(svg, img)")+" && !"+visible(".search-button"), "the figure is missing, or dead buttons show")
-	r.Click(firstNumber)
-	r.inOrder(r.Text(lineOfTheStudy+":target"), "evaluate(ripe)")
+	// On any page, Chromium's first Back within a document goes to the fragment, wherever the reader was.
+	r.Click(firstSentence + " a.cite")
+	r.Wait(inView(".references :target") + ".length")
 	r.Back()
-	r.Wait(visible(firstNumber))
-	// Firefox shows the page first and scrolls later, which would carry the next link from under the pointer.
-	r.Wait(`!navigator.userAgent.includes("Firefox") || ` + visible(firstNumber) + `.getBoundingClientRect().top < innerHeight`)
+	r.Wait(inView(".abstract, "+firstSentence) + ".length")
+
+	atLast := r.goesTo(lastSentence)
+	r.Click(lastSentence + " a[data-key]")
+	r.inOrder(r.Text(lineOfTheStudy+":target"), "evaluate(ripe)")
+	r.Wait(inView(":target") + ".length")
+	r.Back()
+	atLast()
 	r.Click(`.masthead a[href$="values.html"]`)
+	r.Wait(inView(".without-script") + ".length")
 	r.inOrder(r.Text(".without-script"), "needs JavaScript")
 }
 

@@ -45,7 +45,7 @@ func testTheStudies(t *testing.T, browser *browsertest.Browser) {
 		if charts < 8 {
 			t.Errorf("saw only %v figures", charts)
 		}
-		r.expect(`![...document.styleSheets[0].cssRules].some(rule => rule.cssText.includes(":has(:target)"))`, "the slow rule for readers without scripts is still on")
+		r.expect(`document.querySelectorAll(".page").values().filter(page => page.checkVisibility()).toArray().length === 1`, "more than one page shows")
 	})
 
 	t.Run("the home page's chart is on a laptop's first screen", func(t *testing.T) {
@@ -89,7 +89,14 @@ func testTheStudies(t *testing.T, browser *browsertest.Browser) {
 	t.Run("without scripts, offline.html has every paper and each number's line", func(t *testing.T) {
 		r := reader{browser.TabThat(t, browsertest.BlocksScripts), t}
 		r.Open(s.alone(t).at("further.html", ""))
-		r.Wait(visible(".prose a[data-key]"))
+		const number = `[id="further.html"] .matter > .prose h2 ~ p a[data-key]`
+		atNumber := r.goesTo(number)
+		r.Click(number)
+		r.inOrder(r.Text(":has(> :target)"), "is compressed")
+		atNumber()
+		r.Click(".stand-in a")
+		r.Wait("!" + visible(".stand-in"))
+		atNumber()
 		r.expect(`[...document.querySelectorAll("[data-packed]")].every(page => /^(source|values|licences)/.test(page.id))`, "a paper is packed")
 		r.expect(`[...document.querySelectorAll("a[data-key], .claim-mark")].every(a => document.getElementById(a.hash.slice(1))?.textContent)`, "a number leads to no line")
 	})

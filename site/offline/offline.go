@@ -2,9 +2,8 @@
 // HTML file, and reads them back. It renders nothing itself.
 //
 // The page "a.html" becomes an element with that id, its anchor "b" becomes
-// "a.html:b", and links become fragments, so that a style sheet alone can show
-// the page that holds the target. What does not fit the size budget travels
-// compressed, for a script to inflate.
+// "a.html:b", and links become fragments, so that they work without scripts.
+// What does not fit the size budget travels compressed, for a script to inflate.
 package offline
 
 import (
