@@ -60,14 +60,14 @@ func takeCensus(table *predictions.Table, exact bool) (census, error) {
 	if err := c.followDesign(); err != nil {
 		return census{}, err
 	}
-	parallel.For(len(c.periods), c.count)
 	c.whole = c.periods
+	parallel.For(len(c.periods), c.count)
 	if exact {
 		return c, nil
 	}
-	if strays := c.findStrays(); strays != nil {
+	if strays := c.findStrays(); len(strays) > 0 {
 		c.periods = make([]predictions.Period, len(c.whole))
-		parallel.For(len(c.periods), func(t int) { c.periods[t] = without(c.whole[t], strays); c.count(t) })
+		parallel.For(len(c.periods), func(t int) { c.periods[t] = without(c.whole[t], t, strays); c.count(t) })
 	}
 	for i := range c.series {
 		c.series[i].markEdges()
@@ -82,7 +82,7 @@ func groupColumns(table *predictions.Table) (names []string) {
 	return names
 }
 
-// count fills in every series' tally for one period.
+// count fills in every series' tally for one period. Called again, it notes the rows that have gone as strays.
 func (c *census) count(t int) {
 	p, span, patients := &c.periods[t], c.table.Timeline[t], c.clustersArePatients()
 	all := &c.series[verdict.Everyone].tallies[t]
@@ -95,12 +95,12 @@ func (c *census) count(t int) {
 			if g == 0 {
 				all.add(own)
 			}
-			own.missing = span.ByLevel[g][level]
+			own.missing, own.strays = span.ByLevel[g][level], max(c.series[next].tallies[t].rows-own.rows, 0)
 			c.series[next].tallies[t] = own
 			next++
 		}
 	}
-	all.missing = span.Missing
+	all.missing, all.strays = span.Missing, len(c.whole[t].Risk)-all.rows
 }
 
 // clustersArePatients errs towards yes, which only withholds more.

@@ -120,14 +120,15 @@ func outline(c census) tableOutline {
 
 func trusted(c census, v verdict.Verdict) basis {
 	all := c.selection(verdict.Everyone, verdict.Window{To: len(c.periods)}).basis
-	if all.rows = v.Rows; usable(c.table)-v.Rows >= fewestShown { // otherwise they are twins of all rows
+	if all.rows = v.Rows; c.exact {
 		all.events = v.Events
 	}
 	return all
 }
 
 type rowAccount struct {
-	Read, Kept, SetAside, Judged, JudgedEvents, LeftOut    int
+	Read, Kept, SetAside, Judged, LeftOut                  int
+	JudgedEvents                                           trace.Value
 	AllKept, AllJudged, AnySetAside, AnyJudged, AnyMissing bool
 }
 
@@ -153,11 +154,15 @@ func usable(table *predictions.Table) (rows int) {
 
 func account(table *predictions.Table, judged basis) rowAccount {
 	kept := usable(table)
-	return rowAccount{
-		Read: table.Rows, Kept: kept, SetAside: kept - judged.rows, Judged: judged.rows, JudgedEvents: judged.events, LeftOut: table.Rows - judged.rows,
+	a := rowAccount{
+		Read: table.Rows, Kept: kept, SetAside: kept - judged.rows, Judged: judged.rows, JudgedEvents: trace.Number(float64(judged.events)), LeftOut: table.Rows - judged.rows,
 		AllKept: kept == table.Rows, AllJudged: judged.rows == table.Rows, AnySetAside: kept > judged.rows, AnyJudged: judged.rows > 0,
 		AnyMissing: table.Excluded[predictions.NoOutcome] > 0,
 	}
+	if a.AnySetAside && !judged.exact {
+		a.JudgedEvents = trace.Undefined("withheld, since the rows judged may differ by only a few from those of another count")
+	}
+	return a
 }
 
 func countExcluded(table *predictions.Table) (counts []trace.Part[int]) {

@@ -23,12 +23,29 @@ func (b *basis) counts() counts {
 	return counts{float64(b.rows), float64(b.events), float64(b.alerted.events), float64(b.alerted.rows - b.alerted.events)}
 }
 
+// twinned are the counts with a side of the threshold that has only a few rows
+// given to the other. Those that alert would otherwise be a twin of all rows, or those that do not.
+func (b *basis) twinned() counts {
+	c := b.counts()
+	if b.alerted.rows < fewestShown {
+		c.caught, c.falseAlerts = 0, 0
+	} else if b.rows-b.alerted.rows < fewestShown {
+		c.caught, c.falseAlerts = c.events, c.rows-c.events
+	}
+	return c
+}
+
+func missedCount(b *basis, _ float64, s side) trace.Value {
+	c := b.twinned()
+	return measuredCount(b, c.events-c.caught, s)
+}
+
 // fromRounded moves a value by as much as rounding the counts moves its formula,
 // which keeps what weights and an interval's width add. A limit takes the
 // furthest counts that round alike, so that it still moves outwards.
 func (b *basis) fromRounded(x float64, s side, formula func(counts) float64) float64 {
 	const half = grain / 2
-	exact, moved := b.counts(), 0.0
+	c, moved := b.twinned(), 0.0
 	for corner := range 1 << 4 {
 		at := func(n float64, axis int) float64 {
 			middle := grain * math.Round(n/grain)
@@ -40,13 +57,13 @@ func (b *basis) fromRounded(x float64, s side, formula func(counts) float64) flo
 			}
 			return middle - half + grain*float64(corner>>axis&1)
 		}
-		y := formula(counts{at(exact.rows, 0), at(exact.events, 1), at(exact.caught, 2), at(exact.falseAlerts, 3)})
+		y := formula(counts{at(c.rows, 0), at(c.events, 1), at(c.caught, 2), at(c.falseAlerts, 3)})
 		if corner == 0 || s == lower && y < moved || s == upper && y > moved {
 			moved = y
 		}
 	}
 	// The last bits of the exact value must not decide a tie.
-	return moved + math.Round((x-formula(exact))*1e12)/1e12
+	return moved + math.Round((x-formula(b.counts()))*1e12)/1e12
 }
 
 // proportion is the rule for the share that some rows are of others.

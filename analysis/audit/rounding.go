@@ -70,8 +70,9 @@ var rules = byName(map[string]rule{
 	"periods days groups flags cells others unjudged clip lower-tolerance threshold predicted": asItIs,
 
 	"n missing expected read kept judged left-out set-aside excluded clipped needed": count,
-	"events judged-events": eventCount,
-	"alerts false-alerts missed alerts-changed missed-changed": measuredCount,
+	"events judged-events":                              eventCount,
+	"alerts false-alerts alerts-changed missed-changed": measuredCount,
+	"missed": missedCount,
 
 	"mean-risk brier ece ici e90 observed": statistic((*basis).share),
 	"share":                                repeated,
@@ -158,7 +159,7 @@ func eventCount(b *basis, x float64, s side) trace.Value {
 	if b.general { // as in the bins of a distribution
 		return repeated(b, x, s)
 	}
-	plainlyFew := b.rows < fewestShown || b.events < fewestShown && b.rows >= 2*fewestShown
+	plainlyFew := b.rows < fewestShown || b.events < fewestShown && b.people() >= 2*fewestShown
 	if b.rarer() < fewestShown && !plainlyFew {
 		return withheld
 	}

@@ -19,6 +19,7 @@ type selection struct {
 	strata        *stats.Strata
 	series        int
 	window        verdict.Window
+	altered       bool // it lacks some strays, or has a twin's rows
 }
 
 // selection takes a twin's rows for the series' own, unless neither has enough to be measured.
@@ -27,9 +28,10 @@ func (c census) selection(series int, w verdict.Window) selection {
 	if c.exact || w.Empty() {
 		return own
 	}
-	if e := c.standIn(series, w); e != (extent{series, w}) {
+	if e := c.standIn(extent{series, w}); e != (extent{series, w}) {
 		if twin := c.rowsOf(e); max(own.rarer(), twin.rarer()) >= fewestShown {
 			twin.series, twin.window, twin.missing = series, w, own.missing
+			twin.altered = own.strays > 0 || twin.rows != own.rows || twin.expected != own.expected
 			return twin
 		}
 	}
@@ -45,6 +47,7 @@ func (c census) rowsOf(e extent) selection {
 	for _, t := range chosen.tallies {
 		chosen.add(t)
 	}
+	chosen.altered = chosen.strays > 0
 	return chosen
 }
 

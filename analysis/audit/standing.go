@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/driftpress/driftpress/analysis/audit/verdict"
@@ -54,7 +55,7 @@ func (a *audit) recordStandings() trace.Node[[]trace.Part[standing]] {
 		rows := ifShowable(now, a.countRows(now, window), window)
 		evaluate.PrevalenceInterval(now, rows)
 		m := a.measure(now, window, rows)
-		trace.Try1(now.Of(shiftMetric), advisedShift, s)
+		trace.Try3(now.Of(shiftMetric), advisedShift, s, window, ifDefined(m.shift))
 		a.recordCurves(who, scope, window, rows, m.smooth)
 		a.recordTrend(who, scope, s)
 		trace.Derive3(scope.Of(figuresMetric), figuresOf, scope.Bool("curved"), scope.Bool("charted"), scope.Bool("tainted"))
@@ -138,9 +139,16 @@ var shiftMetric = trace.Metric{Name: "shift", Label: "Shift to add to the log od
 	Fields: evaluate.LimitsOf("the shift",
 		"the estimate ± 1.96 sandwich standard errors (Student's t for clustered rows), a tenth wider if the outcomes helped to choose the periods, and reaching further where the drift may still be growing")}
 
-func advisedShift(s standing) (verdict.Estimate, error) {
+// advisedShift rests on every row. Where a few of those are not measured, it is a
+// twin of the calibration-in-the-large of the rest, and takes that value.
+func advisedShift(s standing, now selection, measured optional[stats.Estimate]) (verdict.Estimate, error) {
 	if s.Advice != verdict.UpdateIntercept {
 		return verdict.Estimate{}, stats.Undefined("no correction is advised")
+	}
+	if shift := s.Shift; now.altered && len(measured) > 0 && !s.Stacked {
+		if twin := measured[0].Value.Value; math.Abs(twin-shift.Value) < 2*now.logOdds() {
+			return verdict.Estimate{Value: twin, Lo: twin + (shift.Lo - shift.Value), Hi: twin + (shift.Hi - shift.Value)}, nil
+		}
 	}
 	return s.Shift, nil
 }

@@ -261,7 +261,11 @@ func summarise(v verdict.Verdict, c census, described []string, rows quotes) str
 	} else if o.AnyUnjudged {
 		lines = append(lines, fmt.Sprintf("Too little data to vouch for %d of the %d groups.", o.Unjudged, o.Groups))
 	}
-	if judged := fmt.Sprintf("Judged on %s rows with %s events", q.count("judged"), q.count("judged-events")); v.Rows == c.table.Rows {
+	judged := "Judged on " + q.count("judged") + " rows"
+	if _, hidden := q.value("judged-events").Reason(); !hidden {
+		judged += " with " + q.count("judged-events") + " events"
+	}
+	if v.Rows == c.table.Rows {
 		lines = append(lines, judged+".")
 	} else if v.Rows > 0 {
 		lines = append(lines, fmt.Sprintf("%s; %s rows were left out.", judged, q.count("left-out")))

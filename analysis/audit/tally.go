@@ -10,14 +10,13 @@ import (
 // A tally sums up some rows, for the rule of rounding.
 type tally struct {
 	rows, events, missing int
-	weight, squares       float64 // Σw and Σw²
-	heaviest              float64 // the greatest w
-	observed              float64 // Σwy
-	expected, spread      float64 // Σwp and Σwp²
-	risks                 int     // distinct ones; over several periods, the most in any
-	// patients lists some with a non-event and some with an event, up to the
-	// fewest that may be shown. It is nil unless patients have several rows.
-	patients *[2][]int32
+	strays                int          // further rows, which are not measured
+	weight, squares       float64      // Σw and Σw²
+	heaviest              float64      // the greatest w
+	observed              float64      // Σwy
+	expected, spread      float64      // Σwp and Σwp²
+	risks                 int          // distinct ones; over several periods, the most in any
+	patients              *[2]patients // with a non-event, and with an event; nil unless patients have several rows
 }
 
 func tallyLevels(p *predictions.Period, level []uint8, levels int, patients bool) []tally {
@@ -47,26 +46,42 @@ func tallyLevels(p *predictions.Period, level []uint8, levels int, patients bool
 	return tallies
 }
 
-func (t *tally) note(outcome int, patient int32) {
+// patients lists distinct ones, up to as many as any rule asks for.
+type patients []int32
+
+func (seen *patients) add(others ...int32) {
+	for _, patient := range others {
+		if len(*seen) < 2*fewestShown && !slices.Contains(*seen, patient) {
+			*seen = append(*seen, patient)
+		}
+	}
+}
+
+func (t *tally) note(outcome int, seen ...int32) {
 	if t.patients == nil {
-		t.patients = new([2][]int32)
+		t.patients = new([2]patients)
 	}
-	if seen := &t.patients[outcome]; len(*seen) < fewestShown && !slices.Contains(*seen, patient) {
-		*seen = append(*seen, patient)
+	t.patients[outcome].add(seen...)
+}
+
+// people counts the patients if they have several rows, up to twice the fewest shown, and otherwise the rows.
+func (t tally) people() int {
+	if t.patients == nil {
+		return t.rows
 	}
+	all := slices.Clone(t.patients[0])
+	all.add(t.patients[1]...)
+	return len(all)
 }
 
 func (t *tally) add(u tally) {
 	t.rows, t.events, t.missing = t.rows+u.rows, t.events+u.events, t.missing+u.missing
 	t.weight, t.squares, t.observed = t.weight+u.weight, t.squares+u.squares, t.observed+u.observed
 	t.expected, t.spread, t.risks = t.expected+u.expected, t.spread+u.spread, max(t.risks, u.risks)
-	t.heaviest = max(t.heaviest, u.heaviest)
+	t.heaviest, t.strays = max(t.heaviest, u.heaviest), t.strays+u.strays
 	if u.patients != nil {
-		for outcome, patients := range u.patients {
-			for _, patient := range patients {
-				t.note(outcome, patient)
-			}
-		}
+		t.note(0, u.patients[0]...)
+		t.note(1, u.patients[1]...)
 	}
 }
 

@@ -1,6 +1,9 @@
 package audit
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/driftpress/driftpress/analysis/audit/verdict"
 )
 
@@ -16,36 +19,47 @@ type extent struct {
 }
 
 // markEdges sets the edges at which a series' runs may start and end. Any two
-// have enough rows between them, or none.
+// have enough people between them, or none.
 func (s *series) markEdges() {
 	periods := len(s.tallies)
 	s.before, s.edge = make([]int, periods+1), make([]int, periods+1)
 	for t, own := range s.tallies {
 		s.before[t+1] = s.before[t] + own.rows
 	}
-	for t, last := periods, periods; t >= 0; t-- {
-		if s.before[last]-s.before[t] >= fewestShown {
-			last = t
+	var since tally
+	s.edge[periods] = periods
+	for t, own := range slices.Backward(s.tallies) {
+		if since.add(own); since.people() >= fewestShown {
+			s.edge[t], since = t, tally{}
+		} else {
+			s.edge[t] = s.edge[t+1]
 		}
-		s.edge[t] = last
 	}
 }
 
-// standIn returns the rows that are measured for a series in a window: the window is
-// moved to the series' edges, and a series gives way to an earlier one that is its twin there.
-func (c census) standIn(series int, w verdict.Window) extent {
-	between := func(series int) (extent, int) {
-		s := &c.series[series]
-		from, to := s.edge[w.From], s.edge[w.To]
-		return extent{series, verdict.Window{From: from, To: to}}, s.before[to] - s.before[from]
+// standIn returns the rows that are measured for an extent. Its window is moved to
+// the series' edges, and it gives way to any twin in an earlier column, in whatever window.
+func (c census) standIn(e extent) extent {
+	own := &c.series[e.series]
+	e.From, e.To = own.edge[e.From], own.edge[e.To]
+	rows := own.before[e.To] - own.before[e.From]
+	if rows < fewestShown {
+		return e
 	}
-	own, rows := between(series)
-	for earlier := 0; rows >= fewestShown && c.series[earlier].column < c.series[series].column; earlier++ {
-		if other, n := between(earlier); max(n-rows, rows-n) < fewestShown && c.twins(own, other) {
-			return c.standIn(earlier, w)
+	// A twin starts before the first few of these rows are past, and not many of its own before them.
+	first := sort.SearchInts(own.before, own.before[e.From]+fewestShown) - 1
+	for earlier := 0; c.series[earlier].column < own.column; earlier++ {
+		other := &c.series[earlier]
+		for from := first; from >= 0 && other.before[first]-other.before[from] < 2*fewestShown; from-- {
+			to := sort.SearchInts(other.before, other.before[from]+rows-fewestShown+1)
+			for ; other.edge[from] == from && to < len(other.before) && other.before[to]-other.before[from] < rows+fewestShown; to++ {
+				if twin := (extent{earlier, verdict.Window{From: from, To: to}}); other.edge[to] == to && c.twins(e, twin) {
+					return c.standIn(twin)
+				}
+			}
 		}
 	}
-	return own
+	return e
 }
 
 // twins reports whether few rows are in one extent and not in the other.
