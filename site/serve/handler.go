@@ -33,12 +33,7 @@ func (p *preview) handler() http.Handler {
 	mux.HandleFunc("GET /", p.serveFile)
 	mux.HandleFunc("GET "+eventsPath, p.serveEvents)
 	mux.HandleFunc("GET "+scriptPath, func(w http.ResponseWriter, r *http.Request) {
-		script, err := static.FS.ReadFile("reload.js")
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		send(w, r, scriptPath, script)
+		http.ServeFileFS(w, r, static.FS, "reload.js")
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Any web site can point its own name at 127.0.0.1 and then read from us.

@@ -2,7 +2,9 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
+	"io"
 	"log"
 	"maps"
 	"slices"
@@ -33,6 +35,7 @@ type preview struct {
 	options Options
 	log     *log.Logger
 	calling sync.Mutex // held during Render and Slow
+	atStart fingerprints
 
 	mu      sync.Mutex
 	current moment
@@ -41,7 +44,7 @@ type preview struct {
 func newPreview(o Options) *preview {
 	// Versions are random so that pages also reload when the server restarts.
 	first := moment{status: status{Version: rand.Text()}, over: make(chan struct{})}
-	return &preview{options: o, log: log.New(o.Log, "", 0), current: first}
+	return &preview{options: o, log: log.New(cmp.Or(o.Log, io.Discard), "", 0), current: first}
 }
 
 func (p *preview) now() moment {
@@ -58,15 +61,16 @@ func (p *preview) update(change func(*moment)) {
 	p.current.over = make(chan struct{})
 }
 
-// render reports whether it succeeded. The version moves only if a file differs.
-func (p *preview) render() bool {
+// render moves the version on only if a file differs.
+func (p *preview) render() {
+	start := time.Now()
 	p.calling.Lock()
 	files, err := p.options.Render()
 	p.calling.Unlock()
 	if err != nil {
 		p.update(func(m *moment) { m.Error = err.Error() })
 		p.log.Print(err)
-		return false
+		return
 	}
 	p.update(func(m *moment) {
 		if changed := differing(m.files, files, bytes.Equal); changed != nil {
@@ -74,7 +78,9 @@ func (p *preview) render() bool {
 		}
 		m.files, m.Error = maps.Clone(files), ""
 	})
-	return true
+	if files != nil {
+		p.log.Printf("Rendered in %d ms.", time.Since(start).Milliseconds())
+	}
 }
 
 // differing returns, in order, the keys that were added, removed or changed.
@@ -94,13 +100,6 @@ func differing[V any](before, after map[string]V, equal func(V, V) bool) []strin
 	return keys
 }
 
-func (p *preview) renderAgain() {
-	start := time.Now()
-	if p.render() {
-		p.log.Printf("Rendered in %d ms.", time.Since(start).Milliseconds())
-	}
-}
-
 func (p *preview) slow(name string) ([]byte, bool) {
 	if p.options.Slow == nil {
 		return nil, false
@@ -110,7 +109,13 @@ func (p *preview) slow(name string) ([]byte, bool) {
 	return p.options.Slow(name)
 }
 
-func (p *preview) setStale(changed []string) {
+// checkStale compares the analysis's source and data with what they were at its first call.
+func (p *preview) checkStale() {
+	now := takeFingerprints(p.options.Stale, affectsNumbers)
+	if p.atStart == nil {
+		p.atStart = now
+	}
+	changed := p.atStart.differences(now)
 	if slices.Equal(changed, p.now().Stale) {
 		return
 	}

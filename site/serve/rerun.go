@@ -3,7 +3,6 @@ package serve
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 )
 
@@ -36,7 +35,7 @@ func (p *preview) follow(ctx context.Context, a *Analysis) error {
 		if codeBefore.differences(takeFingerprints(code, anyFile)) != nil {
 			continue
 		}
-		p.renderAgain()
+		p.render()
 
 		// Files that appear during a run, or change during every run, are its own output.
 		changed := dataBefore.differences(takeFingerprints(data, func(path string) bool { return dataBefore[path] != fingerprint{} }))
@@ -76,34 +75,13 @@ func (p *preview) runUnlessChanged(ctx context.Context, a *Analysis, code []stri
 
 // awaitChange returns when the files that matter are no longer as they were, or ctx is done.
 func awaitChange(ctx context.Context, paths []string, matters func(string) bool, before fingerprints) error {
-	w, err := watch(paths)
-	if err != nil {
-		return err
-	}
-	defer w.close()
 	waiting, done := context.WithCancel(ctx)
 	defer done()
-	compare := func() {
+	return watch(waiting, paths, copySettles, func() {
 		if before.differences(takeFingerprints(paths, matters)) != nil {
 			done()
 		}
-	}
-	compare()
-	return w.each(waiting, copySettles, compare)
-}
-
-// within returns a test of whether a path is one of the roots, or under one.
-func within(roots []string) func(path string) bool {
-	set := map[string]bool{}
-	for _, root := range roots {
-		set[resolve(root)] = true
-	}
-	return func(path string) bool {
-		for !set[path] && path != filepath.Dir(path) {
-			path = filepath.Dir(path)
-		}
-		return set[path]
-	}
+	})
 }
 
 func anyFile(string) bool { return true }

@@ -11,11 +11,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -60,40 +60,27 @@ func Run(ctx context.Context, o Options) error {
 	}
 	defer listener.Close()
 
-	// Watching starts first, so that no edit during the first render is missed.
-	edits, err := watch(o.Watch)
-	if err != nil {
-		return err
-	}
-	defer edits.close()
-	inputs, err := watch(o.Stale)
-	if err != nil {
-		return err
-	}
-	defer inputs.close()
-
-	if o.Log == nil {
-		o.Log = io.Discard
-	}
 	p := newPreview(o)
-	baseline := make(chan fingerprints)
-	go func() { baseline <- takeFingerprints(inputs.roots, affectsNumbers) }()
-	p.render()
-	atStart := <-baseline
-
-	server := &http.Server{Handler: p.handler(), ReadHeaderTimeout: 10 * time.Second, ErrorLog: log.New(o.Log, "", 0)}
 	group, running := errgroup.WithContext(ctx)
+	var starting sync.WaitGroup
+	follow := func(roots []string, settle time.Duration, changed func()) {
+		starting.Add(1)
+		started := sync.OnceFunc(starting.Done)
+		group.Go(func() error {
+			defer started()
+			return watch(running, roots, settle, func() { changed(); started() })
+		})
+	}
+	follow(o.Watch, saveSettles, p.render)
+	follow(o.Stale, copySettles, p.checkStale)
+	starting.Wait()
+
+	server := &http.Server{Handler: p.handler(), ReadHeaderTimeout: 10 * time.Second, ErrorLog: p.log}
 	group.Go(func() error { return server.Serve(listener) })
-	group.Go(func() error {
-		return edits.each(running, saveSettles, p.renderAgain)
-	})
-	group.Go(func() error {
-		return inputs.each(running, copySettles, func() { p.setStale(atStart.differences(takeFingerprints(inputs.roots, affectsNumbers))) })
-	})
 	if o.Analysis != nil {
 		group.Go(func() error { return p.follow(running, o.Analysis) })
 	}
-	if o.Ready != nil {
+	if o.Ready != nil && running.Err() == nil {
 		o.Ready("http://" + listener.Addr().String() + "/")
 	}
 

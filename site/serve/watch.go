@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -21,29 +21,78 @@ const (
 	copySettles = 100 * time.Millisecond
 )
 
-// A watcher reports changes to its roots, at any depth. fsnotify watches
-// single folders, so the watcher follows folders as they come and go.
-type watcher struct {
-	notify *fsnotify.Watcher
-	roots  []string // absolute
+// watch calls changed at once, and again after every burst of changes at any depth
+// of the roots, until ctx is done. A change during the call brings another call.
+// Folders come, go and move, so each round watches them afresh.
+func watch(ctx context.Context, roots []string, settle time.Duration, changed func()) error {
+	for ctx.Err() == nil {
+		notify, err := fsnotify.NewWatcher()
+		if err != nil {
+			return fmt.Errorf("cannot watch for changes: %w", err)
+		}
+		for _, root := range roots {
+			err = cmp.Or(err, addTree(notify, resolve(root)))
+		}
+		if err != nil {
+			return errors.Join(err, notify.Close())
+		}
+		changed()
+		awaitBurst(ctx, notify, within(roots), settle)
+		go notify.Close() // which takes longer than a render
+	}
+	return nil
 }
 
-func watch(folders []string) (*watcher, error) {
-	notify, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch for changes: %w", err)
-	}
-	w := &watcher{notify: notify}
-	for _, folder := range folders {
-		if err := w.addRoot(folder); err != nil {
-			w.close()
-			return nil, err
+func addTree(notify *fsnotify.Watcher, root string) (failed error) {
+	// The parent tells when the root is made or replaced, as a change of git
+	// branch may do. Everything else works without it.
+	_ = notify.Add(filepath.Dir(root))
+	walk(root, func(path string, d fs.DirEntry) {
+		if !d.IsDir() || failed != nil {
+			return
+		}
+		if err := notify.Add(path); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			failed = fmt.Errorf("cannot watch %s: %w; the system's limit on watches or open files may be too low", path, err)
+		}
+	})
+	return failed
+}
+
+// awaitBurst returns when some changes that matter have been followed by quiet, or ctx is done.
+func awaitBurst(ctx context.Context, notify *fsnotify.Watcher, matters func(path string) bool, settle time.Duration) {
+	var quiet <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-quiet:
+			return
+		case event := <-notify.Events:
+			if event.Op != fsnotify.Chmod && matters(filepath.Clean(event.Name)) {
+				quiet = time.After(settle)
+			}
+		case err := <-notify.Errors:
+			// Unless a file only came and went, events were lost, and anything may have changed.
+			if !errors.Is(err, fs.ErrNotExist) {
+				quiet = time.After(settle)
+			}
 		}
 	}
-	return w, nil
 }
 
-func (w *watcher) close() { _ = w.notify.Close() }
+// within returns a test of whether a path is one of the roots, or under one and no scratch file.
+func within(roots []string) func(path string) bool {
+	isRoot := map[string]bool{}
+	for _, root := range roots {
+		isRoot[resolve(root)] = true
+	}
+	return func(path string) bool {
+		for !isRoot[path] && !isScratch(path) && path != filepath.Dir(path) {
+			path = filepath.Dir(path)
+		}
+		return isRoot[path]
+	}
+}
 
 // resolve returns a path as events will name it.
 func resolve(path string) string {
@@ -52,28 +101,6 @@ func resolve(path string) string {
 	}
 	absolute, _ := filepath.Abs(path)
 	return absolute
-}
-
-func (w *watcher) addRoot(folder string) error {
-	root := resolve(folder)
-	w.roots = append(w.roots, root)
-	// The parent tells when the root is made or replaced, as a change of git
-	// branch may do. Everything else works without it.
-	_ = w.notify.Add(filepath.Dir(root))
-	return w.addTree(root)
-}
-
-func (w *watcher) addTree(top string) error {
-	var failed error
-	walk(top, func(path string, d fs.DirEntry) {
-		if !d.IsDir() || failed != nil {
-			return
-		}
-		if err := w.notify.Add(path); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			failed = fmt.Errorf("cannot watch %s: %w; the system's limit on watches or open files may be too low", path, err)
-		}
-	})
-	return failed
 }
 
 // walk visits top and what is under it, apart from scratch files, installed packages,
@@ -103,64 +130,3 @@ func isGenerated(folder string) bool {
 var scratch = regexp.MustCompile(`^(\.|~\$|#.*#$|4913$|node_modules$|renv$|__pycache__$)|(~|\.sw[a-px]|\.tmp|\.kate-swp|\.crswap|___jb_\w+___)$`)
 
 func isScratch(path string) bool { return scratch.MatchString(filepath.Base(path)) }
-
-// each calls changed after every burst of changes, until
-// ctx is done. A change during the call brings another call.
-func (w *watcher) each(ctx context.Context, settle time.Duration, changed func()) error {
-	quiet := time.NewTimer(settle)
-	quiet.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-quiet.C:
-			changed()
-		case event := <-w.notify.Events:
-			path := filepath.Clean(event.Name)
-			if event.Op == fsnotify.Chmod || !w.covers(path) {
-				continue
-			}
-			if err := w.follow(event.Op, path); err != nil {
-				return err
-			}
-			quiet.Reset(settle)
-		case err := <-w.notify.Errors:
-			if errors.Is(err, fs.ErrNotExist) { // a file that came and went
-				continue
-			}
-			// Events may have been lost, so anything may have changed.
-			for _, root := range w.roots {
-				if err := w.addTree(root); err != nil {
-					return err
-				}
-			}
-			quiet.Reset(settle)
-		}
-	}
-}
-
-func (w *watcher) covers(path string) bool {
-	return slices.ContainsFunc(w.roots, func(root string) bool {
-		return path == root || isUnder(path, root) && !isScratch(path)
-	})
-}
-
-func isUnder(path, folder string) bool {
-	return strings.HasPrefix(path, folder+string(filepath.Separator))
-}
-
-// follow keeps the watches in step with the folders.
-func (w *watcher) follow(op fsnotify.Op, path string) error {
-	if op.Has(fsnotify.Rename) {
-		// Watches move with their folders, but keep reporting the old paths.
-		for _, watched := range w.notify.WatchList() {
-			if watched == path || isUnder(watched, path) {
-				_ = w.notify.Remove(watched) // it may have gone already
-			}
-		}
-	}
-	if info, err := os.Lstat(path); err == nil && info.IsDir() && op.Has(fsnotify.Create|fsnotify.Rename) {
-		return w.addTree(path)
-	}
-	return nil
-}
