@@ -76,8 +76,8 @@ func (c cursor) isYear() bool {
 	before, typed, next := first.word(-1), first.token(-1), c.word(1)
 	capital := before != "" && typed != before
 	noun := c.plural()
-	subject := before == "in" && (verbs[c.word(2)] || tallying[c.word(2)] || strings.HasSuffix(c.word(2), "ed")) // in 2020 visits fell
-	counts := counted[noun] || studied[noun] && (noun == next && !subject || tallying[next] || next == "eligible" || next == "consecutive")
+	// "The 2018 measurements" may well be those of a year, but not "the 2018 eligible studies".
+	counts := counted[noun] || studied[noun] && (tallying[next] || next == "eligible" || next == "consecutive" || before == "from" && noun == next)
 	switch {
 	case first.longAgo() && last.farAhead():
 		return false
@@ -103,9 +103,9 @@ func (c cursor) isYear() bool {
 }
 
 // yearsJoined returns the ends of a pair such as "2003 to 2018", or else c twice.
-// A comma joins nothing, as in "In 2005, 2011 patients".
+// The comma of "In 2005, 2011 patients" joins nothing.
 func (c cursor) yearsJoined() (first, last cursor) {
-	if earlier, ok := c.earlier(); ok && c.gap(0) != ", " && bareYears.MatchString(earlier.token(0)) {
+	if earlier, ok := c.earlier(); ok && (c.gap(0) != ", " || !counted[c.word(1)]) && bareYears.MatchString(earlier.token(0)) {
 		return earlier, c
 	}
 	if links[c.word(1)] && bareYears.MatchString(c.word(2)) {
