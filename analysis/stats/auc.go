@@ -47,13 +47,17 @@ func (s Sample) needPairs() error {
 
 // placements gives, for each ranked row, the share of the other class that it
 // is correctly ranked against: the non-events below an event, or the events
-// above a non-event. Ties count half.
-func placements(rows Rows, all totals) []float64 {
+// above a non-event. Ties count half. Each goes to its row's place, if places are given.
+func placements(rows Rows, all totals, places []uint32) []float64 {
 	placement, below := make([]float64, len(rows.Risk)), newPlacer(all)
 	for tied := range ties(&rows) {
 		other, event := below.pass(tied)
 		for i := tied.from; i < tied.to; i++ {
-			placement[i] = [2]float64{other, event}[bit(rows.Event[i])]
+			at := i
+			if places != nil {
+				at = int(places[i])
+			}
+			placement[at] = [2]float64{other, event}[bit(rows.Event[i])]
 		}
 	}
 	return placement
@@ -75,7 +79,8 @@ func (b *placer) pass(tied tie) (other, event float64) {
 // that are independent and unweighted need no list of those, only each class's mean square.
 func (s Sample) placementMoments() (auc, variance float64) {
 	if s.Len() <= manyRows || s.design != nil || s.rows.Weight != nil {
-		return s.averagePlacement(placements(s.rows, s.total))
+		rows, places := s.byBatch()
+		return s.averagePlacement(rows, placements(s.rows, s.total, places))
 	}
 	var wrong, ofEvents, ofOthers float64 // by 1 − V, which keeps its digits where the AUC is near 1
 	below, all := newPlacer(s.total), s.total
@@ -92,8 +97,8 @@ func (s Sample) placementMoments() (auc, variance float64) {
 // averagePlacement returns the events' mean placement, which is the AUC, and
 // its variance. A row with placement V has the influence (V − AUC) / Σ w, the
 // sum being over its own class. The placements are overwritten.
-func (s Sample) averagePlacement(placement []float64) (auc, variance float64) {
-	event, weight := s.rows.Event, s.rows.Weight
+func (s Sample) averagePlacement(rows Rows, placement []float64) (auc, variance float64) {
+	event, weight := rows.Event, rows.Weight
 	sum := 0.0
 	for i, v := range placement {
 		sum += weightAt(weight, i) * indicator(event[i]) * v

@@ -145,12 +145,21 @@ func (d *design) arrange(rows Rows) *Rows {
 	if d == nil || d.place == nil {
 		return nil
 	}
-	return &Rows{Risk: scatter(rows.Risk, d.place), Event: scatter(rows.Event, d.place), Weight: scatter(rows.Weight, d.place)}
+	return &Rows{Risk: scatter(rows.Risk, d.place), Event: scatter(rows.Event, d.place), Weight: scatter(rows.Weight, d.place), Versus: scatter(rows.Versus, d.place)}
+}
+
+// byBatch returns all the rows in the order of the batches, and each ranked
+// row's place there. The places are nil if that is the order of rank.
+func (s Sample) byBatch() (rows Rows, places []uint32) {
+	if s.design == nil {
+		return s.rows, nil
+	}
+	return s.forErrors(), s.design.place
 }
 
 func scatter[T float64 | bool](values []T, places []uint32) []T {
-	if values == nil || places == nil {
-		return values
+	if values == nil {
+		return nil
 	}
 	placed := make([]T, len(values))
 	for i, at := range places {

@@ -90,8 +90,9 @@ func TestBatchesChangeNoVariance(t *testing.T) {
 	}
 	s := Rank(rows)
 	terms := make([]float64, s.Len())
-	for i, p := range s.rows.Risk {
-		terms[i] = s.rows.Weight[i] * (indicator(s.rows.Event[i]) + p)
+	rows, _ = s.byBatch()
+	for i, p := range rows.Risk {
+		terms[i] = rows.Weight[i] * (indicator(rows.Event[i]) + p)
 	}
 	near(t, "from an influence", s.variance(func(p, y float64) float64 { return y + p })/want, 1, 1e-12)
 	near(t, "from terms", s.varianceOfTerms(terms)/want, 1, 1e-12)
@@ -177,5 +178,20 @@ func TestCubicsGiveTheSandwichOfTheRows(t *testing.T) {
 		for l := range row {
 			near(t, "covariance", got[j][l], row[l], 1e-10*math.Sqrt(want[j][j]*want[l][l]))
 		}
+	}
+}
+
+// Clusters of one row leave only Bessel's factor to tell them from independent rows.
+func TestBatchesKeepEachRowsTermsTogether(t *testing.T) {
+	random := seeded(1)
+	rows := withVersus(drifted.withWeights().draw(random, 2*batchClusters+500), random)
+	independent := cellIntervals(Rank(rows))
+	for _, cluster := range random.Perm(rows.Len()) {
+		rows.Cluster = append(rows.Cluster, int32(cluster))
+	}
+	for name, got := range cellIntervals(Rank(rows)) {
+		want := independent[name]
+		near(t, name, got.Value, want.Value, 1e-12)
+		near(t, name+"'s width", (got.Hi-got.Lo)/(want.Hi-want.Lo), 1, 1e-3)
 	}
 }

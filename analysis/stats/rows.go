@@ -109,7 +109,7 @@ func (r Rows) filter(keep func(i int) bool) Rows {
 	return r.pick(at)
 }
 
-func gather[T float64 | bool | int32](values []T, at []uint32) []T {
+func gather[T float64 | bool | int32 | uint32](values []T, at []uint32) []T {
 	if values == nil {
 		return nil
 	}

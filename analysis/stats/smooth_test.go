@@ -48,7 +48,7 @@ func TestCondensingChangesNoMeasure(t *testing.T) {
 			t.Fatalf("%d rows remain", condensed.forSums().Len())
 		}
 		auc, variance := condensed.placementMoments()
-		wantAUC, wantVariance := whole.averagePlacement(placements(whole.rows, whole.total))
+		wantAUC, wantVariance := whole.averagePlacement(whole.rows, placements(whole.rows, whole.total, nil))
 		near(t, "mean placement", auc, wantAUC, 1e-12)
 		near(t, "its variance", variance/wantVariance, 1, 1e-10)
 		for name, metric := range everyMetric {

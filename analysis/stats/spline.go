@@ -88,10 +88,10 @@ type sandwich struct {
 
 func (c *spline) withErrors() sandwich {
 	s, k, fit := c.sample, len(c.coef), c.fit
-	if s.Len() > manyRows {
-		if s.design != nil {
-			return sandwich{c, s.covariance(k, newCubics(s.rows.Risk, k, c.score).add)}
-		}
+	if s.Len() > manyRows && s.design != nil {
+		return sandwich{c, s.covariance(k, newCubics(s.rows.Risk, k, c.score).add)}
+	}
+	if s.varied != nil { // those are not the rows that were fitted
 		fit = c.regress(s.forErrors())
 		fit.weigh(c.fit.last)
 	}

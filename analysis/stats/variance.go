@@ -23,7 +23,7 @@ func (s Sample) variance(influence func(p, y float64) float64) float64 {
 	return s.covariance(1, func(b batch, totals [][]float64) { b.add(totals[0], influence) })[0][0]
 }
 
-// varianceOfTerms is that of a sum with the given term for each ranked row.
+// varianceOfTerms is that of a sum with the given term for each row, batch by batch.
 func (s Sample) varianceOfTerms(terms []float64) float64 {
 	if s.design == nil {
 		return floats.Dot(terms, terms)
@@ -34,9 +34,6 @@ func (s Sample) varianceOfTerms(terms []float64) float64 {
 // covarianceOfTerms is that of several such sums.
 func (s Sample) covarianceOfTerms(sums ...[]float64) matrix {
 	if s.design != nil {
-		for j, terms := range sums {
-			sums[j] = scatter(terms, s.design.place)
-		}
 		return s.covariance(len(sums), func(b batch, totals [][]float64) {
 			for j, terms := range sums {
 				for i, cluster := range b.cluster {

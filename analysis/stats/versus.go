@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -16,11 +17,13 @@ func AUCDifference(s Sample) (Estimate, error) {
 	}
 	order := rankOrder(s.rows.Versus)
 	second := Rows{Risk: s.rows.Versus, Event: s.rows.Event, Weight: s.rows.Weight}.pick(order)
-	difference := placements(s.rows, s.total)
-	for rank, placement := range placements(second, s.total) {
-		difference[order[rank]] -= placement
+	rows, places := s.byBatch()
+	if places != nil {
+		order = gather(places, order)
 	}
-	value, variance := s.averagePlacement(difference)
+	difference := placements(s.rows, s.total, places)
+	floats.Sub(difference, placements(second, s.total, order))
+	value, variance := s.averagePlacement(rows, difference)
 	return wald(value, variance, s.critical()), nil
 }
 
@@ -31,14 +34,15 @@ func BrierDifference(s Sample) (Estimate, error) {
 	if err := cmp.Or(s.needVersus(), s.needBothOutcomes()); err != nil {
 		return Estimate{}, err
 	}
+	rows, _ := s.byBatch()
 	terms := make([]float64, s.Len())
-	for i, p := range s.rows.Risk {
-		y := indicator(s.rows.Event[i])
-		terms[i] = square(y-p) - square(y-s.rows.Versus[i])
+	for i, p := range rows.Risk {
+		y := indicator(rows.Event[i])
+		terms[i] = square(y-p) - square(y-rows.Versus[i])
 	}
-	mean := stat.Mean(terms, s.rows.Weight)
+	mean := stat.Mean(terms, rows.Weight)
 	for i, difference := range terms {
-		terms[i] = weightAt(s.rows.Weight, i) * (difference - mean) / s.total.weight
+		terms[i] = weightAt(rows.Weight, i) * (difference - mean) / s.total.weight
 	}
 	variance := s.varianceOfTerms(terms)
 	return wald(mean, s.bessel(s.Len())*variance, s.critical()), nil
