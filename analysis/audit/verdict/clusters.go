@@ -136,9 +136,15 @@ func growthsOf(records []record, levels []uint8, periods int, first []int, centr
 		level, slope share
 	}
 	sofar, members := make([]running, len(centres)), make([]int, 1+len(first))
+	var logOdds [256]float64
 	for i, row := range records {
+		if i%len(logOdds) == 0 { // logarithms overlap only in a loop of their own
+			for k, next := range records[i:min(i+len(logOdds), len(records))] {
+				logOdds[k] = logit(next.risk)
+			}
+		}
 		w, p := row.weight, row.risk
-		x, own := logit(p), share{w * (float64(bit(row.event)) - p), w * p * (1 - p)}
+		x, own := logOdds[i%len(logOdds)], share{w * (float64(bit(row.event)) - p), w * p * (1 - p)}
 		for c, series := range first {
 			members[1+c] = series + int(levels[i*len(first)+c])
 		}
