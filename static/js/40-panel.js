@@ -69,20 +69,7 @@
     await document.fonts.load(`1em ${getComputedStyle(sheet).getPropertyValue("--mono")}`).catch(() => {});
     await document.fonts.ready;
     requestAnimationFrame(() => setTimeout(() => page.classList.toggle("measured", page === dp.page())));
-    const first = page.querySelector("a[data-key]");
-    if (first) dp.data().then(data => setTimeout(() => rehearse(data, first)), () => {});
   });
-
-  // rehearse lays the panel out once, unseen, so that a reader's first opening
-  // does not wait for its scripts to compile and its fonts to be shaped.
-  const rehearse = (data, link) => {
-    if (showing) return;
-    fill(dp.describe(data, address.subjectOf(link), link));
-    sheet.hidden = false;
-    sheet.getBoundingClientRect();
-    sheet.hidden = true;
-    body.replaceChildren();
-  };
 
   dp.panel = { show, clearOf, scrolled: () => body.scrollTop };
   dp.open = (key, from) => open("key=" + key, from);
