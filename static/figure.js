@@ -9,7 +9,6 @@
   "use strict";
 
   const figures = new WeakMap(); // by figure element
-  const live = new Set(); // those that hold charts
   const nameOf = (view) => (view.levels ?? []).map((level) => level.key).join(".");
 
   function swatch(entry) {
@@ -28,7 +27,7 @@
       this.firstPicture = this.find(".chart-view > svg");
       this.hidden = new Set(); // the labels that are switched off, in any view
       this.charts = new Map(); // by plot element
-      this.resizer = new ResizeObserver(() => this.paint());
+      new ResizeObserver(() => this.paint()).observe(this.find(".chart-image"));
       this.selects.forEach((select, i) => {
         select.disabled = false;
         select.addEventListener("change", () => this.choose(i));
@@ -60,7 +59,8 @@
     }
 
     show(view) {
-      this.dispose();
+      for (const { chart } of this.charts.values()) chart.dispose();
+      this.charts.clear();
       this.view = view;
       const { views } = this.script;
       this.selects.forEach((select, i) => {
@@ -78,7 +78,6 @@
             dp.h("div", {}, dp.h("div.chart-title", {}, panel.title), dp.h("div.chart-y-label", {}, panel.y.own)),
             dp.h("div.chart-live", { style: panel.height && `--rows:${panel.height}px` })))),
         dp.h("div.chart-x-label", {}, view.xLabel));
-      this.resizer.observe(this.find(".chart-image"));
       this.picture();
     }
 
@@ -119,7 +118,6 @@
         chart.dispatchAction({ type: "hideTip" });
         dp.open(dp.plot.record(panel.records[data.record]).key, this.find(".chart-image"));
       });
-      live.add(this);
       return chart;
     }
 
@@ -141,25 +139,14 @@
       event.stopPropagation();
       const { script, view, hidden } = this;
       const file = suffix === ".csv" ? dp.poster.csv(script, view, hidden) : dp.poster.standalone(script, this.find(".chart-view > svg"));
-      const href = URL.createObjectURL(file);
       const name = [this.root.id.split(":").pop(), nameOf(view)].filter(Boolean).join(".");
-      dp.h("a", { href, download: name + suffix }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    }
-
-    dispose() {
-      this.resizer.disconnect();
-      for (const { chart } of this.charts.values()) chart.dispose();
-      this.charts.clear();
-      this.view = null;
-      live.delete(this);
+      dp.save(file, name + suffix);
     }
   }
 
   // draw brings the figures under root to life, and may be called again. Without
   // ECharts it shows their static pictures.
   function draw(root = document) {
-    for (const figure of live) if (!figure.root.isConnected) figure.dispose();
     for (const node of root.querySelectorAll("figure.exhibit.chart")) {
       if (node.classList.toggle("still", !window.echarts)) continue;
       if (!figures.has(node)) figures.set(node, new Figure(node));

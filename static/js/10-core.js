@@ -94,6 +94,13 @@ window.driftpress ??= {};
     setTimeout(() => (button.textContent = label), 1500);
   };
 
+  // save hands the reader a file.
+  dp.save = (blob, name) => {
+    const href = URL.createObjectURL(blob);
+    dp.h("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+
   // onShow runs a function on each page when it is first shown.
   dp.onShow = run => document.addEventListener("driftpress:page", event => run(event.detail));
 })(window.driftpress);

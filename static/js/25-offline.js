@@ -31,9 +31,7 @@
     const file = path === "results.json"
       ? new Blob([dp.wholeResults(await text("data/results"), await text("data/images"))])
       : await dp.attachment(path).blob();
-    const href = URL.createObjectURL(file);
-    dp.h("a", { href, download: path.split("/").pop() }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    dp.save(file, path.split("/").pop());
   };
 
   document.addEventListener("click", event => {
