@@ -5,13 +5,6 @@
   const [STEM, TAIL, VALUE, TEXT, IMAGE] = ["\x01", "\x02", "\x03", "\x04", "\x05"];
   const marks = /[\x01-\x05]/g;
 
-  const pause = () =>
-    new Promise(resume => {
-      const channel = new MessageChannel();
-      channel.port1.onmessage = resume;
-      channel.port2.postMessage(null);
-    });
-
   const unescaped = json => (json.includes("\\") ? JSON.parse(`"${json}"`) : json);
   const fieldsOf = line => JSON.parse(line.slice(line.indexOf('":{"value":') + 2, line.lastIndexOf("}") + 1));
 
@@ -41,7 +34,7 @@
     const keyOf = dp.once(number => forms[number].slice(1, forms[number].indexOf('":{"value":')));
     for (let i = 2; i < numbers.length - 2; i++) {
       rows.set(unescaped(keyOf(numbers[i]).replaceAll(STEM, () => cell(STEM, i))), i);
-      if (i % 20_000 === 0) await pause();
+      if (i % 20_000 === 0) await new Promise(resume => setTimeout(resume));
     }
 
     const withMethod = fields => ({ ...methods[fields.method], ...fields });
