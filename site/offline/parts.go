@@ -2,9 +2,9 @@ package offline
 
 import (
 	"errors"
+	"html"
+	"regexp"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // Most of a page with large figures is out of sight: the data for their scripts,
@@ -58,34 +58,20 @@ func elementEnd(page string, at int, name string) int {
 	return at
 }
 
-// excerpt returns the opening text of the element with the given id, up to its
-// end or to anything folded away inside it.
+var (
+	tag      = regexp.MustCompile(`<[^>]*>?`)
+	blockEnd = regexp.MustCompile(`<details|</(li|p|h\d|figcaption|div)>`)
+)
+
+// excerpt returns the opening text of the element with the given id, up to the
+// end of its first block or to anything folded away inside it.
 func excerpt(page, id string) string {
 	const longest = 240
-	at := strings.Index(page, ` id="`+html.EscapeString(id)+`"`)
-	if at < 0 {
-		return ""
-	}
-	var text []byte
-	tokens := html.NewTokenizer(strings.NewReader(page[max(0, strings.LastIndexByte(page[:at], '<')):]))
-	for depth := 0; len(text) < longest; {
-		switch tokens.Next() {
-		case html.TextToken:
-			text = append(text, tokens.Text()...)
-			continue
-		case html.StartTagToken:
-			if name, _ := tokens.TagName(); string(name) != "details" {
-				depth++
-				continue
-			}
-		case html.EndTagToken:
-			if depth--; depth > 0 {
-				continue
-			}
-		}
-		break
-	}
-	return strings.ToValidUTF8(strings.TrimSpace(string(text[:min(len(text), longest)])), "")
+	_, rest, _ := strings.Cut(page, ` id="`+html.EscapeString(id)+`"`)
+	rest = rest[past(rest, 0, ">"):]
+	block := blockEnd.Split(rest[:min(len(rest), 20*longest)], 2)[0]
+	text := strings.TrimSpace(html.UnescapeString(tag.ReplaceAllString(block, "")))
+	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }
 
 // putBack undoes setAside.
