@@ -113,7 +113,13 @@ func Bind(site Site, layout *template.Template) ([]byte, error) {
 		}
 	}
 	packed := make([]Packed, len(attached))
-	parallel.Each(attached, func(i int, path string) { packed[i] = Pack(site.Files[path]) })
+	parallel.Each(attached, func(i int, path string) {
+		if i < len(site.Libraries) {
+			packed[i] = packLibrary(path, site.Files[path])
+		} else {
+			packed[i] = Pack(site.Files[path])
+		}
+	})
 	attach := func(path string, data Packed) {
 		v.Files[path] = template.HTML(data)
 		size += len(data)

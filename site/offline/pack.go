@@ -38,6 +38,23 @@ func Pack[T string | []byte](pieces ...T) Packed {
 	return Packed(base64.StdEncoding.EncodeToString(packed.Bytes()))
 }
 
+// libraries holds the last packing of each library, by path. They are large, and the same at every build.
+var libraries sync.Map
+
+func packLibrary(path string, data []byte) Packed {
+	type packing struct {
+		data   []byte
+		packed Packed
+	}
+	last, _ := libraries.Load(path)
+	p, known := last.(packing)
+	if !known || !bytes.Equal(p.data, data) {
+		p = packing{bytes.Clone(data), Pack(data)}
+		libraries.Store(path, p)
+	}
+	return p.packed
+}
+
 // packedSize estimates the size of a text once packed, from every sixteenth
 // block of it. It errs high, since a sample has fewer repeats than the whole.
 func packedSize(text string) int {
