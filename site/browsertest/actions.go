@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
@@ -79,21 +80,17 @@ func (t *Tab) Resize(width, height int) {
 // and works when the page's own scripts are off.
 func (t *Tab) Wait(expression string) {
 	t.tb.Helper()
-	t.until(expression, func() (bool, error) { return try[bool](t, "!!("+expression+")") })
+	until(t.tb, expression, func() (bool, error) { return try[bool](t, "!!("+expression+")") })
 }
 
-func (t *Tab) until(what string, done func() (bool, error)) {
-	t.tb.Helper()
-	if ok, err := poll(done); !ok {
-		t.tb.Fatalf("waited in vain for %s (last error: %v)", what, err)
-	}
-}
-
-func poll(done func() (bool, error)) (bool, error) {
+func until(tb testing.TB, what string, done func() (bool, error)) {
+	tb.Helper()
 	// Asking ever less often leaves a busy browser the time to finish.
 	for start := time.Now(); ; time.Sleep(min(10*time.Millisecond+time.Since(start)/4, 250*time.Millisecond)) {
-		if ok, err := done(); ok || time.Since(start) > patience {
-			return ok, err
+		if ok, err := done(); ok {
+			return
+		} else if time.Since(start) > patience {
+			tb.Fatalf("waited in vain for %s (last error: %v)", what, err)
 		}
 	}
 }
@@ -123,15 +120,13 @@ func (t *Tab) Point(selector string) (x, y float64) {
 		return middle();
 	})(` + Visible(selector) + `)`
 	// The page may still be scrolling, so the place counts once it has stayed the same.
-	t.until(selector+" to show and come to rest", func() (bool, error) {
+	until(t.tb, selector+" to show and come to rest", func() (bool, error) {
 		at, err := try[[]float64](t, locate)
 		if len(at) == 0 {
 			return false, err
 		}
 		same := at[0] == x && at[1] == y
-		if x, y = at[0], at[1]; !same {
-			time.Sleep(15 * time.Millisecond)
-		}
+		x, y = at[0], at[1]
 		return same, nil
 	})
 	return x, y
@@ -149,12 +144,6 @@ func (t *Tab) ClickAt(x, y float64) {
 	t.must(t.driver.point(x, y, true))
 }
 
-// Hover moves the mouse over an element.
-func (t *Tab) Hover(selector string) {
-	t.tb.Helper()
-	t.HoverAt(t.Point(selector))
-}
-
 // HoverAt moves the mouse to a point of the window.
 func (t *Tab) HoverAt(x, y float64) {
 	t.tb.Helper()
@@ -165,14 +154,6 @@ func (t *Tab) HoverAt(x, y float64) {
 func (t *Tab) Type(keys string) {
 	t.tb.Helper()
 	t.must(t.driver.press(keys))
-}
-
-// PDF prints the page.
-func (t *Tab) PDF() []byte {
-	t.tb.Helper()
-	pdf, err := t.driver.pdf()
-	t.must(err)
-	return pdf
 }
 
 // A Sheet is one printed page.
@@ -194,7 +175,8 @@ func TextOf(sheets []Sheet) string {
 // Sheets prints the page, and reads each sheet back with Poppler.
 func (t *Tab) Sheets() []Sheet {
 	t.tb.Helper()
-	pdf := t.PDF()
+	pdf, err := t.driver.pdf()
+	t.must(err)
 	convert := func(name string, arguments ...string) *bytes.Buffer {
 		cmd := exec.CommandContext(t.tb.Context(), program(t.tb, name), arguments...)
 		cmd.Stdin = bytes.NewReader(pdf)

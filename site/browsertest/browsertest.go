@@ -1,6 +1,6 @@
 // Package browsertest drives Chromium, Firefox and WebKit for tests, behind one
 // set of actions. A tab fails its test on a script error and, in Chromium, on a
-// console error or a request to another host. It knows nothing of the pages.
+// console error or a failed request, as any to another host is. It knows nothing of the pages.
 // Browsers ask for reduced motion, since they paint each frame without a graphics card.
 package browsertest
 
@@ -120,7 +120,7 @@ func (b *Browser) TabThat(tb testing.TB, scripts Scripts) *Tab {
 	return t
 }
 
-// TakeFaults returns and forgets the errors and outside requests so far.
+// TakeFaults returns and forgets the errors so far.
 func (t *Tab) TakeFaults() []string { return t.driver.takeFaults() }
 
 func (t *Tab) must(err error) {

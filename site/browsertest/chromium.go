@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -41,10 +38,12 @@ func launchChromium(tb testing.TB) *Browser {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-features", unusedFeatures),
 		chromedp.Flag("process-per-site", true),
+		chromedp.Flag("in-process-gpu", true),
+		chromedp.Flag("disable-dev-shm-usage", false),
 		// Pages are laid out at their full size, but only a corner is turned into pixels, and no toolbar.
 		chromedp.Flag("kiosk", true),
 		chromedp.Flag("screen-info", "{64x64}"),
-		// No name resolves, so a stray request is seen but never leaves the machine.
+		// No name resolves, so a stray request fails, which is a fault, and never leaves the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-quic", true),
@@ -74,8 +73,9 @@ func openTab(tb testing.TB, parent context.Context) *devTools {
 	c := &devTools{}
 	c.ctx, _ = chromedp.NewContext(parent, chromedp.WithListener(c.observe), chromedp.WithNewWindow(false))
 	must(tb, chromedp.Do(c.ctx))
+	// No test reads what these three domains report.
 	must(tb, errors.Join(call(c, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
-		call(c, css.Disable, cdp.Empty{}), call(c, dom.Disable, cdp.Empty{})))
+		call(c, css.Disable, cdp.Empty{}), call(c, dom.Disable, cdp.Empty{}), call(c, network.Disable, cdp.Empty{})))
 	return c
 }
 
@@ -103,9 +103,25 @@ func (c *devTools) eval(expression string) (json.RawMessage, error) {
 	return run(c, chromedp.Evaluate[json.RawMessage](expression, chromedp.EvalAwaitPromise))
 }
 
-func (c *devTools) open(address string) error { return failure(run(c, chromedp.Navigate(address))) }
+func (c *devTools) open(address string) error {
+	return load(c, page.Navigate, page.NavigateParams{URL: address})
+}
 
-func (c *devTools) reload() error { return failure(run(c, chromedp.Reload())) }
+func (c *devTools) reload() error { return load(c, page.Reload, page.ReloadParams{}) }
+
+// load waits for the page that a command brings.
+func load[P, R any](c *devTools, command cdp.Command[P, R], parameters P) error {
+	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	defer cancel()
+	loads := chromedp.Events(ctx, page.LoadEventFired)
+	if err := call(c, command, parameters); err != nil {
+		return err
+	}
+	for _, err := range loads {
+		return err
+	}
+	return ctx.Err()
+}
 
 func (c *devTools) back() error {
 	// A script that calls history.back can lose its page before it has answered.
@@ -176,24 +192,12 @@ func (c *devTools) observe(event any) {
 		if e.Entry.Level == "error" {
 			fault = "browser error: " + e.Entry.Text + " " + e.Entry.URL
 		}
-	case *network.EventRequestWillBeSent:
-		if isOutside(e.Request.URL) {
-			fault = "outside request: " + e.Request.URL
-		}
 	}
 	if fault != "" {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.faults = append(c.faults, fault)
 	}
-}
-
-func isOutside(address string) bool {
-	if strings.HasPrefix(address, "data:") || strings.HasPrefix(address, "blob:") {
-		return false
-	}
-	u, err := url.Parse(address)
-	return err != nil || !slices.Contains([]string{"", "127.0.0.1", "localhost", "::1"}, u.Hostname())
 }
 
 // chromium returns the tab's driver, for the actions that only Chromium offers.
@@ -232,7 +236,7 @@ func (t *Tab) Download(selector, name string) []byte {
 	t.must(call(t.chromium(), browser.SetDownloadBehavior, behaviour))
 	t.Click(selector)
 	var data []byte
-	t.until("the download of "+name, func() (done bool, err error) {
+	until(t.tb, "the download of "+name, func() (done bool, err error) {
 		data, err = os.ReadFile(filepath.Join(dir, name))
 		return len(data) > 0, err
 	})

@@ -87,7 +87,7 @@ func testTextStaysText(t *testing.T, browser *browsertest.Browser) {
 			r.expect(visible(".prose img")+".naturalWidth === 7", "the image does not show")
 			r.Scheme("dark")
 			r.expect("getComputedStyle("+visible(".prose img")+`).backgroundColor === "rgb(255, 255, 255)"`, "a transparent image is lost on a dark page")
-			r.Hover(".footnote-ref a")
+			r.HoverAt(r.Point(".footnote-ref a"))
 			shows(".preview")
 
 			r.Click(`.abstract a[data-key="text"]`)

@@ -20,9 +20,7 @@ import (
 // background runs a program until the test ends.
 func background(tb testing.TB, cmd *exec.Cmd) {
 	tb.Helper()
-	if err := cmd.Start(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, cmd.Start())
 	tb.Cleanup(func() {
 		defer time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Process.Signal(syscall.SIGTERM)
@@ -33,9 +31,7 @@ func background(tb testing.TB, cmd *exec.Cmd) {
 func freePort(tb testing.TB) string {
 	tb.Helper()
 	listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	defer listener.Close()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	return port
@@ -82,9 +78,7 @@ func launchFirefox(tb testing.TB) *Browser {
 		set := object{"script": `Services.prefs.setBoolPref("javascript.enabled", arguments[0])`, "args": []Scripts{scripts}}
 		err := errors.Join(w.open("about:blank"),
 			w.do("/moz/context", object{"context": "chrome"}), w.do("/execute/sync", set), w.do("/moz/context", object{"context": "content"}))
-		if err != nil {
-			tb.Fatal(err)
-		}
+		must(tb, err)
 		return w
 	}}
 }
@@ -102,9 +96,7 @@ func launchWebKit(tb testing.TB) *Browser {
 		tb.Skip("WebKitGTK's MiniBrowser is not installed")
 	}
 	home := tb.TempDir()
-	if err := os.CopyFS(home, fstest.MapFS{".config/gtk-3.0/settings.ini": {Data: []byte("[Settings]\ngtk-enable-animations=false\n")}}); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, os.CopyFS(home, fstest.MapFS{".config/gtk-3.0/settings.ini": {Data: []byte("[Settings]\ngtk-enable-animations=false\n")}}))
 	start := func(scripts Scripts) *webDriver {
 		// On a shared display, only one window would have the focus.
 		environment := append(os.Environ(), "DISPLAY="+display(tb), "HOME="+home, "XDG_CONFIG_HOME=",
@@ -143,9 +135,7 @@ func display(tb testing.TB) string {
 	tb.Helper()
 	cmd := exec.Command(program(tb, "Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24")
 	announced, err := cmd.StdoutPipe()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	background(tb, cmd)
 	number, err := bufio.NewReader(announced).ReadString('\n')
 	if err != nil {

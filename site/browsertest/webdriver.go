@@ -48,16 +48,12 @@ func send[T any](method, address string, body object) (result T, err error) {
 func connect(tb testing.TB, port string, capabilities object) *webDriver {
 	tb.Helper()
 	server := "http://127.0.0.1:" + port
-	if ok, err := poll(func() (bool, error) {
+	until(tb, "the driver to answer", func() (bool, error) {
 		_, err := send[json.RawMessage](http.MethodGet, server+"/status", nil)
 		return err == nil, err
-	}); !ok {
-		tb.Fatalf("the driver does not answer: %v", err)
-	}
+	})
 	started, err := send[struct{ SessionID string }](http.MethodPost, server+"/session", object{"capabilities": object{"alwaysMatch": capabilities}})
-	if err != nil {
-		tb.Fatalf("starting the browser: %v", err)
-	}
+	must(tb, err)
 	w := &webDriver{session: server + "/session/" + started.SessionID}
 	tb.Cleanup(func() { _, _ = send[json.RawMessage](http.MethodDelete, w.session, nil) })
 	return w
