@@ -86,9 +86,9 @@ func TestTextStaysPlainInOrderUpToFiveMegabytes(t *testing.T) {
 }
 
 func TestWhatIsOutOfSightIsPackedApart(t *testing.T) {
-	page := `<p>Before<details><details>` + strings.Repeat("unseen ", 600_000) + `</details></details><details>Short</details><script type="application/json">[1]</script>After</p>`
+	page := `<p>Before<details><details>` + strings.Repeat("folded ", 600_000) + `</details></details><details>Short</details><script type="application/json">[1]</script>After</p>`
 	document := bind(t, nil, offline.Page{Path: "index.html", Body: template.HTML(page)})
-	if !bytes.Contains(document, []byte("Short")) || bytes.Contains(document, []byte("unseen")) {
+	if !bytes.Contains(document, []byte("Short")) || bytes.Contains(document, []byte("folded")) {
 		t.Error("want the text plain and the long part packed")
 	}
 	if string(read(t, document)["index.html"]) != page {
