@@ -217,6 +217,15 @@ func followPlainLinks(r reader, p place) {
 	r.Wait(inView(":target") + ".length")
 	r.Back()
 	atLast()
+	if p.single {
+		const download = `[id="paper.html"] .colophon a[href$="results.json"]`
+		atDownload := r.goesTo(download)
+		r.Click(download)
+		r.inOrder(r.Text(".stand-in"), "Downloads are compressed")
+		r.Click(".stand-in a")
+		r.Wait("!" + visible(".stand-in"))
+		atDownload()
+	}
 	r.Click(`.masthead a[href$="values.html"]`)
 	r.Wait(inView(".without-script") + ".length")
 	r.inOrder(r.Text(".without-script"), "needs JavaScript")
