@@ -9,7 +9,6 @@ package offline
 import (
 	"bytes"
 	"html/template"
-	"maps"
 	"slices"
 
 	"github.com/driftpress/driftpress/analysis/parallel"
@@ -156,7 +155,7 @@ func overflow(pages []*section, size int) []*section {
 	}
 	textLimit := max(ceiling, size+leastPlain)
 	var packed []*section
-	wanted := map[string]map[string]bool{}
+	wanted := map[string][]string{} // anchors, by page
 	for i, page := range pages {
 		grown, limit := size+len(page.rest)+len(page.parts)-page.packedSize, budget
 		if page.IsText {
@@ -168,16 +167,14 @@ func overflow(pages []*section, size int) []*section {
 		}
 		size = grown
 		for _, link := range page.links {
-			if wanted[link.path] == nil {
-				wanted[link.path] = map[string]bool{}
-			}
 			if link.anchor != "" {
-				wanted[link.path][link.anchor] = true
+				wanted[link.path] = append(wanted[link.path], link.anchor)
 			}
 		}
 	}
 	for _, page := range packed {
-		for _, id := range slices.Sorted(maps.Keys(wanted[page.Path])) {
+		slices.Sort(wanted[page.Path])
+		for _, id := range slices.Compact(wanted[page.Path]) {
 			page.Anchors = append(page.Anchors, anchor{id, excerpt(page.rest, page.Path+":"+id)})
 		}
 	}
