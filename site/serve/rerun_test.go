@@ -82,6 +82,7 @@ func TestAnAnalysisRunsAgainOnlyWhenItsInputsChange(t *testing.T) {
 	// The second run shows that the changing file is the analysis's own.
 	r.shows("a1x")
 	r.until("a second run", func() bool { return r.read("data/output") == "2" })
+	r.await("its end", func(s status) bool { return !s.Running })
 	r.write("content/index.md", "y")
 	r.shows("a1y")
 	time.Sleep(3 * copySettles)
@@ -104,7 +105,7 @@ func TestAnAnalysisRunsAgainOnlyWhenItsInputsChange(t *testing.T) {
 	// After a failure any file may be the cure, but for prose, packages and the run's own log.
 	r.write("script", "needy")
 	r.until("a failed run", func() bool { return r.read("log") != "" })
-	time.Sleep(2 * copySettles)
+	r.await("its end", func(s status) bool { return !s.Running })
 	before = r.runs.Load()
 	r.write("content/index.md", "!")
 	r.write("env/pyvenv.cfg", "")
