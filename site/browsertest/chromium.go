@@ -22,12 +22,26 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// unusedFeatures cost more than most tests do. They draw the window's own toolbar as
-// web pages, start processes ahead of need, or keep one page from using the scripts
-// that the page before it has compiled.
+// unusedFeatures draw the window's own toolbar and pop-ups as web pages, or start
+// processes ahead of need, at more cost than most tests.
 const unusedFeatures = "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup," +
-	"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,OptimizationGuideOnDeviceModel,OptimizationHints,MediaRouter," +
-	"RenderDocument,PaintHolding,ScriptStreaming,BackgroundResourceFetch"
+	"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,OptimizationGuideOnDeviceModel,OptimizationHints,MediaRouter"
+
+// thrift halves the cost of a test. Pages are laid out at their full size, but only a corner
+// is turned into pixels, and each page uses the scripts that the one before it compiled.
+var thrift = []chromedp.ExecAllocatorOption{
+	chromedp.Flag("kiosk", true),
+	chromedp.Flag("screen-info", "{64x64}"),
+	chromedp.Flag("in-process-gpu", true),
+	chromedp.Flag("disable-dev-shm-usage", false),
+	chromedp.Flag("disable-features", unusedFeatures+",RenderDocument,PaintHolding,ScriptStreaming,BackgroundResourceFetch"),
+}
+
+// isTimed is true for a benchmark, which must see a page as a reader's browser would draw it.
+func isTimed(tb testing.TB) bool {
+	_, timed := tb.(*testing.B)
+	return timed
+}
 
 func launchChromium(tb testing.TB) *Browser {
 	tb.Helper()
@@ -38,16 +52,14 @@ func launchChromium(tb testing.TB) *Browser {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-features", unusedFeatures),
 		chromedp.Flag("process-per-site", true),
-		chromedp.Flag("in-process-gpu", true),
-		chromedp.Flag("disable-dev-shm-usage", false),
-		// Pages are laid out at their full size, but only a corner is turned into pixels, and no toolbar.
-		chromedp.Flag("kiosk", true),
-		chromedp.Flag("screen-info", "{64x64}"),
 		// No name resolves, so a stray request fails, which is a fault, and never leaves the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-quic", true),
 	)
+	if !isTimed(tb) {
+		options = append(options, thrift...)
+	}
 	// The test's own context ends before its cleanups, which still need the browser.
 	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(tb.Context()), options...)
 	tb.Cleanup(release)
@@ -70,7 +82,7 @@ func launchChromium(tb testing.TB) *Browser {
 // openTab opens a tab that lasts as long as the browser, and acts as if it were in front.
 func openTab(tb testing.TB, parent context.Context) *devTools {
 	tb.Helper()
-	c := &devTools{}
+	c := &devTools{cornerOnly: !isTimed(tb)}
 	c.ctx, _ = chromedp.NewContext(parent, chromedp.WithListener(c.observe), chromedp.WithNewWindow(false))
 	must(tb, chromedp.Do(c.ctx))
 	// No test reads what these three domains report.
@@ -81,7 +93,8 @@ func openTab(tb testing.TB, parent context.Context) *devTools {
 
 // devTools works a tab of Chromium.
 type devTools struct {
-	ctx context.Context
+	ctx        context.Context
+	cornerOnly bool
 
 	mu     sync.Mutex
 	faults []string
@@ -152,7 +165,7 @@ func (c *devTools) resize(width, height int) error {
 }
 
 func (c *devTools) emulate(width, height int, touch bool) error {
-	size := emulation.SetDeviceMetricsOverrideParams{Width: int64(width), Height: int64(height), DeviceScaleFactor: 1, DontSetVisibleSize: new(true)}
+	size := emulation.SetDeviceMetricsOverrideParams{Width: int64(width), Height: int64(height), DeviceScaleFactor: 1, DontSetVisibleSize: &c.cornerOnly}
 	return errors.Join(call(c, emulation.SetDeviceMetricsOverride, size),
 		call(c, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: touch}))
 }
