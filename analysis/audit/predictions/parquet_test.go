@@ -106,7 +106,12 @@ func TestAPartitionedFolder(t *testing.T) {
 	equal(t, labels(table), []string{"2024", "2025"})
 	equal(t, table.Groups[0].Levels, []string{"North East", MissingLevel})
 
-	write("year=2025/site=West/0.parquet", part)
+	type reordered struct {
+		Event bool    `parquet:"event"`
+		Risk  float64 `parquet:"risk"`
+	}
+	write("year=2025/site=West/0.parquet", asParquet(t, []reordered{{true, 0.25}}))
+	equal(t, mustRead(t, o, "").Periods[1].Risk[MinNamed], 0.25)
 	if mustRead(t, o, "").SHA256 == table.SHA256 {
 		t.Error("a further file leaves the checksum as it was")
 	}

@@ -47,11 +47,11 @@ const (
 
 var errPageSize = errors.New("a page declares more than it can hold")
 
-func newPageReader(data *io.SectionReader, leaf parquet.LeafColumn, meta *format.ColumnMetaData, rows int) *pageReader {
+func newPageReader(data *io.SectionReader, leaf parquet.LeafColumn, meta *format.ColumnMetaData) *pageReader {
 	start, typ := cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset), leaf.Node.Type()
 	return &pageReader{
 		chunk: io.NewSectionReader(data, start, max(min(meta.TotalCompressedSize, data.Size()-start), 0)),
-		meta:  meta, typ: typ, present: byte(leaf.MaxDefinitionLevel), rowsLeft: rows, decoded: typ.NewValues(nil, nil),
+		meta:  meta, typ: typ, present: byte(leaf.MaxDefinitionLevel), rowsLeft: int(meta.NumValues), decoded: typ.NewValues(nil, nil),
 	}
 }
 

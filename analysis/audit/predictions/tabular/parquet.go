@@ -121,9 +121,14 @@ func addRowGroup(to Coder, data *io.SectionReader, group *format.RowGroup, field
 	var columns []column
 	cells := make([]cell.Cell, slices.MaxFunc(fields, func(a, b parquetField) int { return a.at - b.at }).at+1)
 	for _, f := range fields {
-		if cells[f.at] = f.value; f.decode != nil && group.NumRows > 0 {
-			columns = append(columns, column{parquetField: f, pages: newPageReader(data, f.leaf, &group.Columns[f.leaf.ColumnIndex].MetaData, int(group.NumRows))})
+		if cells[f.at] = f.value; f.decode == nil {
+			continue
 		}
+		meta := &group.Columns[f.leaf.ColumnIndex].MetaData
+		if meta.NumValues != group.NumRows {
+			return cell.Damaged(fmt.Errorf("a group of %d rows has a column of %d", group.NumRows, meta.NumValues))
+		}
+		columns = append(columns, column{parquetField: f, pages: newPageReader(data, f.leaf, meta)})
 	}
 	for row := range int(group.NumRows) {
 		for i := range columns {

@@ -141,6 +141,17 @@ func TestAPagesChecksumIsHeldTo(t *testing.T) {
 	equal(t, strings.Contains(fmt.Sprint(err), `column "x": a page does not match its checksum`), true)
 }
 
+func TestADamagedCountOfRowsLosesNone(t *testing.T) {
+	file := storedColumns(t)[0].file
+	opened, err := parquet.OpenFile(section(file), int64(len(file)))
+	equal(t, err, nil)
+	opened.Metadata().RowGroups[0].NumRows = 0
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), opened.Metadata())
+	equal(t, err, nil)
+	_, err = readColumn(t, slices.Concat(file, footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte("PAR1")))
+	equal(t, strings.Contains(fmt.Sprint(err), "a group of 0 rows has a column of 4"), true)
+}
+
 func FuzzParquet(f *testing.F) {
 	for _, c := range storedColumns(f) {
 		file, _ := withoutChecksums(f, c.file)
@@ -158,8 +169,8 @@ func TestAnEmptyPageIsPassedOver(t *testing.T) {
 		equal(t, err, nil)
 		chunk = slices.Concat(chunk, header, data)
 	}
-	meta := &format.ColumnMetaData{TotalCompressedSize: int64(len(chunk)), TotalUncompressedSize: int64(len(chunk))}
-	pages := newPageReader(section(chunk), parquet.LeafColumn{Node: parquet.Leaf(parquet.DoubleType)}, meta, 1)
+	meta := &format.ColumnMetaData{NumValues: 1, TotalCompressedSize: int64(len(chunk)), TotalUncompressedSize: int64(len(chunk))}
+	pages := newPageReader(section(chunk), parquet.LeafColumn{Node: parquet.Leaf(parquet.DoubleType)}, meta)
 	v, err := pages.next()
 	equal(t, err, nil)
 	equal(t, v.Double(), 0.25)
