@@ -132,6 +132,15 @@ func testThePanel(t *testing.T, browser *browsertest.Browser) {
 		r.Wait(visible("h1") + `?.textContent === "Inputs" && !document.querySelector(":popover-open")`)
 	})
 
+	t.Run("on a phone without scripts, the menu gives way to the page that it leads to", func(t *testing.T) {
+		r := reader{browser.TabThat(t, browsertest.BlocksScripts), t}
+		r.Phone()
+		r.Open(s.alone(t).at("index.html", ""))
+		r.Click(".menu-button")
+		r.Click(`:popover-open a[href$="inputs.html"]`)
+		r.Wait("Math.abs(" + topOf(`[id="inputs.html"]`) + ") < 2 && !" + visible(".masthead nav"))
+	})
+
 	// The server tells the browser to keep all but the pages, and can drop the results.
 	var current atomic.Pointer[built]
 	var dropping atomic.Bool
