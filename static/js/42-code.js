@@ -8,7 +8,13 @@
   const breakable = line => line.replace(/(<[^>]*>|&[^;]*;)|[(,{](?![)}])/g, (match, markup) => markup ?? match + "<wbr>");
   dp.onShow(page => {
     const listing = page.querySelector(".listing .code");
-    if (listing?.clientWidth < 700) listing.innerHTML = breakable(listing.innerHTML);
+    if (!listing) return;
+    if (listing.clientWidth < 700) listing.innerHTML = breakable(listing.innerHTML);
+    // A long line hangs under its own start.
+    for (const line of listing.children) {
+      const [, tabs, spaces] = /^(\t*)( *)/.exec(line.textContent);
+      line.style.setProperty("--indent", `(${tabs.length} * var(--tab) + ${spaces.length})`);
+    }
   });
 
   // excerpt shows lines of a file, which driftpress has already highlighted and escaped.
