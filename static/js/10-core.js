@@ -32,7 +32,7 @@ window.driftpress ??= {};
 
   // fold evens out the ways in which one text may be typed or typeset. It keeps the length of nearly any text.
   dp.fold = text =>
-    text.toLowerCase().replace(/[−–‑‐—]/g, "-").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s/g, " ").replace(/×/g, "x");
+    text.toLowerCase().replace(/[−–‑‐—]/g, "-").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[^\S ]/g, " ").replace(/×/g, "x");
 
   // asked returns what a reader typed or pasted, with a copied {{ key digits=2 }} reduced to its key.
   dp.asked = field => field.value.trim().replace(/^\{\{\s*([^\s}]*).*$/, "$1");

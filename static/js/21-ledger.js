@@ -2,10 +2,10 @@
 // is put together only when it is asked for, so no ledger holds up the page.
 (dp => {
   "use strict";
-  const [STEM, TAIL, VALUE, TEXT, IMAGE] = ["\x01", "\x02", "\x03", "\x04", "\x05"];
-  const marks = /[\x01-\x05]/g;
+  const [STEM, KEY, VALUE, TEXT, LABEL, TAIL, INPUTS, IMAGE] = "\x01\x02\x03\x04\x05\x06\x07\x08";
+  const marks = /[\x01-\x08]/g;
 
-  const unescaped = json => (json.includes("\\") ? JSON.parse(`"${json}"`) : json);
+  const unquoted = json => (json.includes("\\") ? JSON.parse(json) : json.slice(1, -1));
   const fieldsOf = line => JSON.parse(line.slice(line.indexOf('":{"value":') + 2, line.lastIndexOf("}") + 1));
 
   const readTable = table => {
@@ -31,9 +31,8 @@
 
     // rows holds the line of each key. The head takes two lines, and the end two.
     const rows = new Map();
-    const keyOf = dp.once(number => forms[number].slice(1, forms[number].indexOf('":{"value":')));
     for (let i = 2; i < numbers.length - 2; i++) {
-      rows.set(unescaped(keyOf(numbers[i]).replaceAll(STEM, () => cell(STEM, i))), i);
+      rows.set(unquoted(cell(STEM, i) + cell(KEY, i)), i);
       if (i % 20_000 === 0) await new Promise(resume => setTimeout(resume));
     }
 
@@ -41,7 +40,7 @@
     const entry = dp.once(key => (rows.has(key) ? { key, ...withMethod(fieldsOf(line(rows.get(key)))) } : undefined));
 
     // A shape is what the entries of one form have in common: their kind, their lines of source and so on.
-    const standIn = mark => (mark === VALUE ? "0" : JSON.stringify(mark).slice(1, -1));
+    const standIn = mark => ({ [VALUE]: "0", [TEXT]: "", [INPUTS]: "", [IMAGE]: "" })[mark] ?? '"';
     const shapeOf = dp.once(number => withMethod(fieldsOf(forms[number].replace(marks, standIn))));
 
     const keysWhere = test => {
@@ -51,16 +50,12 @@
 
     // catalogue lists each key with its number, its printed text and the folded words by which it can be found.
     const catalogue = dp.once(() => {
-      const wordsOf = dp.once(number => {
-        const { label, url, sha256, columns = [] } = shapeOf(number);
-        return dp.fold([label, url?.split("/").pop(), sha256, ...columns].filter(Boolean).join(" "));
-      });
-      const folded = dp.once(json => dp.fold(unescaped(json)));
+      const head = dp.once(json => dp.fold(unquoted(json + '"'))), tail = dp.once(json => dp.fold(unquoted('"' + json)));
+      const file = dp.once(({ url, sha256, columns = [] }) => dp.fold([url?.split("/").pop(), sha256, ...columns].filter(Boolean).join(" ")));
       return Array.from(rows, ([key, i]) => {
         const shape = shapeOf(numbers[i]), isNumber = typeof shape.value === "number";
-        const words = wordsOf(numbers[i]).replace(TAIL, () => folded(cell(TAIL, i)));
-        const text = shape.text === TEXT ? unescaped(cell(TEXT, i)) : shape.text;
-        return { key, shape, text, value: isNumber ? Number(cell(VALUE, i)) : NaN, words: `${key.toLowerCase()} ${words}` };
+        const words = `${key.toLowerCase()} ${head(cell(LABEL, i))}${tail(cell(TAIL, i))} ${file(shape)}`;
+        return { key, shape, words, text: isNumber ? unquoted(`"${cell(TEXT, i)}"`) : shape.text, value: isNumber ? Number(cell(VALUE, i)) : NaN };
       });
     });
 

@@ -1,10 +1,10 @@
 // Package compact rewrites results.json, without loss, in the form that pages
 // carry. static/js/21-ledger.js reads that form.
 //
-// The entries of a large ledger repeat a few lines that differ only in the stem
-// of their keys, the tail of their label and their number, which gzip alone
-// cannot exploit. So each line becomes a form with marks in those places, and
-// the result is a table: its columns are separated by NUL, and their rows by
+// The entries of a large ledger repeat a few lines that differ only in their
+// key, number, label and inputs. So each line becomes a form with marks in those
+// places, and a page need parse only the forms to know what kinds of entry there
+// are. The result is a table: its columns are separated by NUL, and their rows by
 // newlines. The first column lists the distinct forms. The others have a row
 // for each line: the number of its form, then what stands for each mark. An
 // empty row repeats the one above. JSON holds no control character unescaped,
@@ -18,110 +18,107 @@ import (
 	"strings"
 )
 
-// The marks, each of which is the number of its column after the forms.
+// The marks, each of which is the number of its column after the forms. A key is
+// split after the stem that it shares with its first input, and a label before the
+// tail that it shares with the one above, since those stay the same for many rows.
+// The four pieces keep their quotes, so that none is ever empty.
 const (
 	stemMark = iota + 1
-	tailMark
+	keyMark
 	valueMark
 	textMark
+	labelMark
+	tailMark
+	inputsMark
 	// imageMark takes the next of the images, which no script needs.
 	imageMark
 )
 
-const (
-	keyEnd    = `":{"value":`
-	labelEnd  = `","method":`
-	separator = "\x00"
-)
+const separator = "\x00"
 
-// between returns the text that follows start, up to the next end.
-func between(line, start, end string) string {
-	_, rest, _ := strings.Cut(line, start)
-	text, _, _ := strings.Cut(rest, end)
-	return text
+// A line is one of results.json, as far as it has been turned into a form.
+type line struct {
+	form, rest []byte
+	cells      [imageMark + 1][]byte
+	label      []byte // of the entry above
 }
 
-func keyOf(line string) string   { return between(line, `"`, keyEnd) }
-func labelOf(line string) string { return between(line, `,"label":"`, labelEnd) }
+// next moves on to just after start, and returns the text from there to end.
+func (l *line) next(start, end string) []byte {
+	before, after, _ := bytes.Cut(l.rest, []byte(start))
+	n := bytes.Index(after, []byte(end))
+	if n < 0 {
+		return nil
+	}
+	l.form, l.rest = append(append(l.form, before...), start...), after
+	return after[:n]
+}
+
+// mark puts a mark in place of the text that the rest starts with.
+func (l *line) mark(column byte, text []byte) {
+	if len(text) > 0 {
+		l.form, l.cells[column], l.rest = append(l.form, column), text, l.rest[len(text):]
+	}
+}
+
+// markEntry follows the order in which an entry's fields are written.
+func (l *line) markEntry() {
+	_, inputs, _ := bytes.Cut(l.rest, []byte(`,"inputs":[`))
+	key, same := l.next("", `:{"value":`), 0
+	for same < min(len(key), len(inputs)) && key[same] == inputs[same] {
+		same++
+	}
+	stem := key[:min(len(key), max(bytes.LastIndexByte(key[:same], '.'), 1))]
+	l.mark(stemMark, stem)
+	l.mark(keyMark, key[len(stem):])
+	if value := l.next(`:{"value":`, ","); len(bytes.Trim(value, "0123456789+-.e")) == 0 {
+		l.mark(valueMark, value)
+		l.mark(textMark, l.next(`,"text":"`, `"`))
+	}
+	label := l.next(`,"label":`, `,"method":`)
+	tail := label
+	for len(tail) > 1 && (tail[0] != ',' || !bytes.HasSuffix(l.label, tail)) {
+		tail = tail[1:]
+	}
+	l.mark(labelMark, label[:len(label)-len(tail)])
+	l.mark(tailMark, tail)
+	// A quote after a backslash does not end the list.
+	if inputs = l.next(`,"inputs":[`, `"]`); bytes.HasPrefix(inputs, stem) && !bytes.HasSuffix(inputs, []byte(`\`)) {
+		l.mark(stemMark, stem)
+		l.mark(inputsMark, inputs[len(stem):])
+	}
+	l.label = label
+	l.mark(imageMark, l.next(`,"data":"`, `"`))
+}
 
 // Split returns the table of a results.json, and its images one a line.
 func Split(results []byte) (table, images []byte) {
-	lines := strings.Split(string(results), "\n")
-	labels := make(map[string]string, len(lines))
-	for _, line := range lines {
-		labels[keyOf(line)] = labelOf(line)
-	}
 	var (
-		forms   bytes.Buffer
-		numbers = map[string]int{}
+		l       line
+		numbers = map[string][]byte{}
 		columns [imageMark][]byte
-		above   [imageMark]string
 	)
-	for _, line := range lines {
-		row := above
-		mark := func(column int, before, text, after string, times int) {
-			if text != "" {
-				row[column] = text
-				line = strings.Replace(line, before+text+after, before+string(rune(column))+after, times)
-			}
+	for text := range bytes.SplitSeq(results, []byte("\n")) {
+		above := l.cells
+		if l.form, l.rest, l.cells[imageMark] = l.form[:0], text, nil; bytes.HasPrefix(text, []byte(`"`)) {
+			l.markEntry()
 		}
-		if strings.Contains(line, keyEnd) && line[0] == '"' {
-			if image := between(between(line, `,"image":{`, "}"), `"data":"`, `"`); image != "" {
-				line = strings.Replace(line, `"data":"`+image, `"data":"`+string(rune(imageMark)), 1)
-				images = append(append(images, image...), '\n')
-			}
-			stem, tail := shared(line, labels, above[stemMark], above[tailMark])
-			if value := between(line, keyEnd, ","); value != "" && strings.Trim(value, "0123456789+-.e") == "" {
-				mark(textMark, `,"text":"`, between(line, `,"text":"`, `"`), `"`, 1)
-				mark(valueMark, keyEnd, value, "", 1)
-			}
-			mark(tailMark, "", tail, labelEnd, 1)
-			mark(stemMark, `"`, stem, ".", -1)
+		l.form = append(l.form, l.rest...)
+		if l.cells[0] = numbers[string(l.form)]; l.cells[0] == nil {
+			l.cells[0] = strconv.AppendInt(nil, int64(len(numbers)), 10)
+			numbers[string(l.form)], table = l.cells[0], append(append(table, l.form...), '\n')
 		}
-		number, known := numbers[line]
-		if !known {
-			number, numbers[line] = len(numbers), len(numbers)
-			forms.WriteString(line)
-			forms.WriteByte('\n')
-		}
-		row[0] = strconv.Itoa(number)
-		for i, cell := range row {
-			if cell != above[i] {
-				columns[i] = append(columns[i], cell...)
+		for i := range columns {
+			if !bytes.Equal(l.cells[i], above[i]) {
+				columns[i] = append(columns[i], l.cells[i]...)
 			}
 			columns[i] = append(columns[i], '\n')
 		}
-		above = row
-	}
-	for _, column := range columns {
-		forms.WriteString(separator)
-		forms.Write(column)
-	}
-	return forms.Bytes(), images
-}
-
-// shared returns the longest start of a line's key that it shares with one of
-// its inputs or with the line above, and the end of the label that goes with it.
-func shared(line string, labels map[string]string, stemAbove, tailAbove string) (stem, tail string) {
-	key, label := keyOf(line), labelOf(line)
-	if strings.HasPrefix(key, stemAbove+".") && strings.HasSuffix(label, tailAbove) {
-		stem, tail = stemAbove, tailAbove
-	}
-	for input := range strings.SplitSeq(between(line, `,"inputs":["`, `"]`), `","`) {
-		same := 0
-		for same < min(len(key), len(input)) && key[same] == input[same] {
-			same++
-		}
-		end := strings.LastIndexByte(key[:same], '.')
-		if end <= len(stem) {
-			continue
-		}
-		stem, tail = key[:end], label
-		for found := true; found && !strings.HasSuffix(labels[input], tail); {
-			_, tail, found = strings.Cut(tail, ", ")
+		if image := l.cells[imageMark]; image != nil {
+			images = append(append(images, image...), '\n')
 		}
 	}
-	return stem, tail
+	return bytes.Join(append([][]byte{table}, columns[:]...), []byte(separator)), images
 }
 
 var errDamaged = errors.New("its table of results is damaged")

@@ -2,6 +2,7 @@ package compact_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -45,13 +46,36 @@ func TestCellsShareTheirFormsAndImagesStayApart(t *testing.T) {
 	}
 }
 
+// A script's table shares no stem with its inputs, and its keys may hold anything.
+func TestAnyEntriesShareFormsThatStayJSON(t *testing.T) {
+	values := map[string]*trace.Entry{"": {Value: trace.Number(1), Inputs: []string{`a"]b`}}}
+	for i := range 200 {
+		values[fmt.Sprintf(`cell.a%d"é`, i)] = &trace.Entry{Value: trace.Number(float64(i)), Label: fmt.Sprintf(`, <a%d>\`, i), Inputs: []string{"line:3"}}
+	}
+	whole, err := (&trace.Ledger{Values: values}).JSON()
+	table, images := compact.Split(whole)
+	if back, _ := compact.Join(table, images); err != nil || !bytes.Equal(back, whole) {
+		t.Errorf("the results do not come back: %v", err)
+	}
+	forms, _, _ := strings.Cut(string(table), "\x00")
+	if n := strings.Count(forms, "\n"); n > 8 {
+		t.Errorf("%d forms for one measure:\n%.2000s", n, forms)
+	}
+	standIns := strings.NewReplacer("\x01", `"`, "\x02", `"`, "\x03", "0", "\x04", "", "\x05", `"`, "\x06", `"`, "\x07", "") // as the page's script has them
+	for form := range strings.Lines(forms) {
+		if entry := "{" + strings.TrimRight(standIns.Replace(form), ",\n") + "}"; form[0] == 1 && !json.Valid([]byte(entry)) {
+			t.Errorf("a page cannot read %q", form)
+		}
+	}
+}
+
 func FuzzJoinUndoesSplit(f *testing.F) {
 	f.Add(results(f, 3))
 	table, _ := compact.Split(results(f, 2))
 	f.Add(table)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = compact.Join(data, data)
-		if strings.ContainsAny(string(data), "\x00\x01\x02\x03\x04\x05") {
+		if strings.ContainsAny(string(data), "\x00\x01\x02\x03\x04\x05\x06\x07\x08") {
 			return // no JSON holds these
 		}
 		if back, err := compact.Join(compact.Split(data)); err != nil || !bytes.Equal(back, data) {
