@@ -42,7 +42,17 @@ func (a residualSums) squaresAbout(centre float64) float64 {
 
 // spread is the standard deviation of Σ w·r among independent rows. Residuals
 // are centred, so that miscalibration is not mistaken for noise.
-func (a residualSums) spread() float64 { return math.Sqrt(a.squaresAbout(a.wr / a.w)) }
+func (s stretch) spread() float64 {
+	gap := s.wr / s.w
+	squares := s.squaresAbout(gap)
+	if squares < 1e-3*s.wwrr { // the sums have cancelled, as they do for one risk with no event
+		squares = 0
+		for i, p := range s.Risk {
+			squares += square(weightAt(s.Weight, i) * (indicator(s.Event[i]) - p - gap))
+		}
+	}
+	return math.Sqrt(squares)
+}
 
 func checkBins(bins int) error { return checkCount("bins", bins, maxBins) }
 

@@ -135,6 +135,21 @@ func TestCopiesOfARowAddNoInformation(t *testing.T) {
 	}
 }
 
+// A points score's lowest value may have no event, and its bin then shows nothing of the clusters.
+func TestABinOfEqualResidualsHasNoDesignEffect(t *testing.T) {
+	const n = 200_000
+	rows := Rows{Risk: make([]float64, n), Event: make([]bool, n), Cluster: make([]int32, n)}
+	for i := range n {
+		rows.Cluster[i] = int32(max(i%10-5, 0))
+	}
+	for _, risk := range []float64{0.01, 0.017, 0.03, 0.07, 0.093} {
+		for i := range n {
+			rows.Risk[i] = risk
+		}
+		near(t, "design effect", Rank(rows).binEffects(10)[0][0], 1, 0)
+	}
+}
+
 func TestOneClusterGivesValuesWithoutLimits(t *testing.T) {
 	rows := drifted.draw(seeded(1), 500)
 	independent := Rank(rows)

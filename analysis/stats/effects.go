@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "gonum.org/v1/gonum/floats"
 
 // designEffects says what clustering does to the sums Σ w(y − p) of stretches
 // that divide the rows, and split no tie. It is their covariance under the
@@ -14,15 +10,18 @@ func (s Sample) designEffects(parts []stretch) matrix {
 	if s.design == nil {
 		return identity(len(parts))
 	}
+	scales := make([]float64, len(parts))
+	for j, part := range parts {
+		if spread := part.spread(); spread > 1e-12*part.w { // or else its residuals differ by rounding alone
+			scales[j] = 1 / spread
+		}
+	}
 	effects := s.covariance(len(parts), func(b batch, totals [][]float64) {
 		to := 0
 		for j, part := range parts {
 			from, highest := to, part.Risk[part.Len()-1]
 			to = countWhile(b.Risk, func(p float64) bool { return p <= highest })
-			if part.spread() <= 1e-7*math.Sqrt(part.wwrr) { // its residuals differ by rounding alone
-				continue
-			}
-			gap, scale := part.wr/part.w, 1/part.spread()
+			gap, scale := part.wr/part.w, scales[j]
 			for i := from; i < to; i++ {
 				totals[j][b.cluster[i]] += weightAt(b.Weight, i) * (indicator(b.Event[i]) - b.Risk[i] - gap) * scale
 			}
