@@ -182,16 +182,21 @@ func TestStratumWithOnePSUIsNamed(t *testing.T) {
 }
 
 func TestCubicsGiveTheSandwichOfTheRows(t *testing.T) {
-	rows := world{mean: -2, sd: 3, slope: 0.8, weighted: true}.sample(seeded(1), plan{clusters: 4000, meanSize: 4, shared: 0.5})
-	rows.Risk[0], rows.Risk[1] = 0, 1
-	s := Rank(rows)
-	c := must(FitSmooth(s)).spline
-	fit := c.regress(s.rows)
-	fit.weigh(c.fit.last)
-	got, want := c.withErrors().scatter, s.covarianceOfTerms(fit.scores()...)
-	for j, row := range want {
-		for l := range row {
-			near(t, "covariance", got[j][l], row[l], 1e-10*math.Sqrt(want[j][j]*want[l][l]))
+	for _, squeeze := range []float64{1, 1e-2, 1e-5} { // which makes the curve steep
+		rows := world{mean: -2, sd: 3, slope: 0.8, weighted: true}.sample(seeded(1), plan{clusters: 4000, meanSize: 4, shared: 0.5})
+		rows.Risk[0], rows.Risk[1] = 0, 1
+		for i, p := range rows.Risk {
+			rows.Risk[i] = 0.1*(1-squeeze) + squeeze*p
+		}
+		s := Rank(rows)
+		c := must(FitSmooth(s)).spline
+		fit := c.regress(s.rows)
+		fit.weigh(c.fit.last)
+		got, want := c.withErrors().scatter, s.covarianceOfTerms(fit.scores()...)
+		for j, row := range want {
+			for l := range row {
+				near(t, "covariance", got[j][l], row[l], 1e-10*math.Sqrt(want[j][j]*want[l][l]))
+			}
 		}
 	}
 }
