@@ -76,6 +76,9 @@ func (c *contrast) join(d contrast) {
 // sum over rows. It is never taken to be under one.
 func (c *contrast) inflation(clusters float64) float64 {
 	drift := c.total.score / c.total.information
+	if c.apart.about(drift) < 1e-8*c.apart[2] { // the rows' scores differ by rounding alone
+		return 1
+	}
 	if ratio := c.clustered.about(drift) / c.apart.about(drift) * clusters / (clusters - 1); ratio > 1 && clusters > 1 && !math.IsInf(ratio, 1) {
 		return ratio
 	}
