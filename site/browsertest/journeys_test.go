@@ -142,12 +142,16 @@ func copyLinks(r reader, p place) {
 	r.Type(browsertest.Escape)
 	r.panelCloses()
 	r.Point("figure.chart figcaption")
+	// The chart takes the panel's room only a frame after it comes into view.
+	plot := visible("figure.chart [_echarts_instance_]")
+	r.Wait(`(e => echarts.getInstanceByDom(e).getWidth() === e.clientWidth)(` + plot + `)`)
+	r.Point("figure.chart figcaption")
 	at := browsertest.Eval[[2]float64](r.Tab, `(e => {
 		e.scrollIntoView({block: "center"});
 		const chart = echarts.getInstanceByDom(e), last = chart.getOption().series.flatMap(s => s.data).findLast(d => d.record >= 0);
 		const [x, y] = chart.convertToPixel({gridIndex: 0}, last.value), box = e.getBoundingClientRect();
 		return [box.left + x, box.top + y];
-	})(`+visible("figure.chart [_echarts_instance_]")+`)`)
+	})(`+plot+`)`)
 	r.ClickAt(at[0], at[1])
 	r.panelShows("rows.south.late")
 	reopen()
