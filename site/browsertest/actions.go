@@ -126,7 +126,9 @@ func (t *Tab) Point(selector string) (x, y float64) {
 			return false, err
 		}
 		same := at[0] == x && at[1] == y
-		x, y = at[0], at[1]
+		if x, y = at[0], at[1]; !same {
+			time.Sleep(15 * time.Millisecond) // with the poll's own pause, more than a frame
+		}
 		return same, nil
 	})
 	return x, y
