@@ -26,6 +26,7 @@ func TestAMetricWithNoStepCannotBeRecorded(t *testing.T) {
 
 // Wards open and close, a few patients are misplaced, and every series is taken in every window.
 func TestNoTwoSetsThatAreMeasuredDifferByAFewRows(t *testing.T) {
+	compared := 0
 	for seed := range uint64(60) {
 		random, text := rand.New(rand.NewPCG(seed, 1)), "year,site,ward,risk,y\n"
 		for ward, row := 0, 0; ward < 2+int(seed%3); ward++ {
@@ -55,6 +56,7 @@ func TestNoTwoSetsThatAreMeasuredDifferByAFewRows(t *testing.T) {
 				}
 			}
 		}
+		compared += bit(len(sets) > 1)
 		for a, x := range sets {
 			for b, y := range sets {
 				apart := 0
@@ -66,5 +68,8 @@ func TestNoTwoSetsThatAreMeasuredDifferByAFewRows(t *testing.T) {
 				}
 			}
 		}
+	}
+	if compared < 30 {
+		t.Errorf("only %d files had sets to compare", compared)
 	}
 }
